@@ -190,7 +190,7 @@ static json_t *drawn_object(const scene *world, int index, bool with_displaced) 
         "normal_matrix", matrix(normal_matrix(&object->transform), 3), "cull", cull, "blended",
         (traits & STAGE_BLENDED) != 0, "params", parameters(world, index), "bias_table",
         traits & STAGE_NEEDS_BIAS_TABLE ? bias(world, index) : json_null(), "mirrored_camera",
-        traits & STAGE_READS_PICTURES ? reflection_camera(world, object) : json_null(), "displaced",
+        traits & STAGE_MIRRORS ? reflection_camera(world, object) : json_null(), "displaced",
         with_displaced ? file(displaced_name(world, index)) : json_null());
 }
 

@@ -14,7 +14,7 @@ dvec3 frame_origin(const scene *world) {
 
 scene_camera mirrored_camera(const scene *world, const scene_object *water) {
     const double level = water->transform.m[1][3];
-    const double own_fov = object_param(water, "reflection_fov")->number[0];
+    const double own_fov = water->mirror.fov_y;
     scene_camera mirrored = world->camera;
     mirrored.position.y = 2 * level - mirrored.position.y;
     mirrored.target.y = 2 * level - mirrored.target.y;

@@ -35,9 +35,9 @@ typedef enum { OPAQUE_OBJECTS = 1, WATER_OBJECTS = 2, BLENDED_OBJECTS = 4 } obje
 
 static inline object_kind kind_of(const scene_object *object) {
     const unsigned traits = object->stage->traits;
-    return traits & STAGE_READS_PICTURES ? WATER_OBJECTS
-           : traits & STAGE_BLENDED      ? BLENDED_OBJECTS
-                                         : OPAQUE_OBJECTS;
+    return traits & STAGE_MIRRORS   ? WATER_OBJECTS
+           : traits & STAGE_BLENDED ? BLENDED_OBJECTS
+                                    : OPAQUE_OBJECTS;
 }
 
 /* Gives the pass, whose camera is set, the draws of these kinds of object and its backdrop.

@@ -41,8 +41,7 @@ static double ripple_reach(const frame *current, dvec3 ray) {
         const scene_object *water = &world->objects[i];
         if (kind_of(water) == WATER_OBJECTS) {
             const double nearness = ray.y / (water->transform.m[1][3] - world->camera.position.y);
-            reach = fmax(reach, fabs(object_param(water, "perturbation")->number[0]) / 2 *
-                                    fmin(nearness, 1 / world->camera.near));
+            reach = fmax(reach, water->mirror.ripple / 2 * fmin(nearness, 1 / world->camera.near));
         }
     }
     return reach;

@@ -18,13 +18,11 @@ typedef struct {
 } water_plan;
 
 static bool has_half_size_refraction(const scene_object *water) {
-    return object_param(water, "refraction_half_size")->number[0] != 0;
+    return water->mirror.half_size_refraction;
 }
 
 static bool mirror_alike(const scene_object *a, const scene_object *b) {
-    return a->transform.m[1][3] == b->transform.m[1][3] &&
-           object_param(a, "reflection_fov")->number[0] ==
-               object_param(b, "reflection_fov")->number[0];
+    return a->transform.m[1][3] == b->transform.m[1][3] && a->mirror.fov_y == b->mirror.fov_y;
 }
 
 /* The first water whose reflection serves this one. */

@@ -5,6 +5,7 @@
 #include "raster/clusters.h"
 #include "raster/trace.h"
 #include "raster/view.h"
+#include "shader/states.h"
 
 enum { MAX_SMOOTH = 6, MAX_FLAT = 3 };
 
@@ -24,8 +25,6 @@ typedef struct {
     dvec3 world_low, world_high;
     double object, twice_scaled;
 } displacement_bound;
-
-typedef enum { CULL_BACK, CULL_FRONT, CULL_NONE } cull_mode;
 
 typedef struct {
     const void *uniforms;

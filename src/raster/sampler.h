@@ -35,7 +35,7 @@ typedef enum {
     SOURCE_8_BIT,
     SOURCE_8_BIT_SRGB, /* already decoded, to TEXELS_FLOAT */
     SOURCE_16_BIT,
-    SOURCE_BIAS_TABLE,
+    SOURCE_FLOAT_TABLE,
     SOURCE_PICTURE /* drawn earlier in the frame */
 } texture_source;
 

@@ -30,7 +30,11 @@ void asset_retain(const void *asset) {
 
 void asset_release(const void *asset) {
     if (asset && atomic_fetch_sub(references_of(asset), 1) == 1) {
-        free(references_of(asset));
+        asset_header *header = (void *)references_of(asset);
+        if (header->clear) {
+            header->clear(header);
+        }
+        free(header);
     }
 }
 

@@ -12,6 +12,7 @@
 /* Starts each asset, which is one block of memory together with its arrays. */
 typedef struct {
     atomic_int references;
+    void (*clear)(void *asset); /* optional: frees what it holds outside its block */
 } asset_header;
 
 /* All three accept null. */
@@ -52,6 +53,13 @@ typedef struct {
 } instance_list;
 
 instance_list *instance_list_create(uint32_t count);
+
+/* Four floats an instance, for a shader to read. */
+typedef struct {
+    asset_header header;
+    uint32_t count;
+    float values[][4];
+} instance_data;
 
 typedef struct {
     asset_header header;

@@ -22,6 +22,14 @@ typedef enum {
     PARAM_OPTIONAL /* leaving it out has a meaning of its own */
 } param_presence;
 
+/* What a parameter means to the rest of the program, which knows none by name. */
+typedef enum {
+    ROLE_NONE,
+    ROLE_MIRROR_FOV, /* these three fill the object's mirror_settings */
+    ROLE_MIRROR_HALF_SIZE,
+    ROLE_MIRROR_RIPPLE
+} param_role;
+
 typedef struct {
     const char *name;
     param_type type;
@@ -30,6 +38,7 @@ typedef struct {
     double low, high;  /* the inclusive range of a number, or of each part of a vector */
     const char *meaning;
     size_t uniform_offset; /* where the stage wants the value */
+    param_role role;
 } param_spec;
 
 typedef enum { FILTER_LINEAR, FILTER_NEAREST, FILTER_TRILINEAR } texture_filter;
@@ -63,7 +72,8 @@ enum {
     STAGE_NEEDS_BIAS_TABLE = 1 << 2,
     STAGE_TWO_SIDED = 1 << 3,
     STAGE_BLENDED = 1 << 4,
-    STAGE_READS_PICTURES = 1 << 5 /* a level mirror: reads distance, refraction and reflection */
+    STAGE_READS_SCREEN = 1 << 5, /* the colour or depth of the opaque objects */
+    STAGE_MIRRORS = 1 << 6       /* it reads a reflection in the level plane through its origin */
 };
 
 struct scene_object;

@@ -53,12 +53,23 @@ typedef struct {
     affine transform;             /* under which it was measured */
 } bias_table;
 
+typedef struct {
+    double fov_y; /* of the reflection; 0 is the camera's */
+    bool half_size_refraction;
+    /* The most that a lookup strays from its own place in the pictures, in clip space. Infinite if
+     * that is not known. */
+    double ripple;
+} mirror_settings;
+
 typedef struct scene_object {
     char *name; /* never null: "objects[2]" when the file gives none */
     const stage_schema *stage;
-    param_value *values; /* one for each of stage->params, in that order */
+    const struct text_stage *text; /* an asset; null for a built-in stage */
+    param_value *values;           /* one for each of stage->params, in that order */
     const mesh *mesh;
-    const instance_list *instances; /* null: drawn once */
+    const instance_list *instances;                         /* null: drawn once */
+    const instance_data *instance_colors, *instance_custom; /* null: white, and zero */
+    mirror_settings mirror;                                 /* for STAGE_MIRRORS */
     affine transform;
     /* Added to each vertex position, in 32-bit float, before the stage sees it. This is how an
      * endless sea follows the camera; otherwise it is zero. */
@@ -86,6 +97,7 @@ struct scene_motion;
 
 struct tide_scene {
     int width, height;
+    int samples; /* a pixel: 2, 4 or 8 with multisampling; 1 or 0 without */
     double time;
     bool linear; /* false: color_space is "gamma" */
     scene_color background;

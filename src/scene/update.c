@@ -5,12 +5,27 @@
 #include "scene/motion/motion.h"
 #include "scene/scene_limits.h"
 
+static void derive_mirror(scene_object *object) {
+    for (int i = 0; i < object->stage->param_count; i++) {
+        const param_role role = object->stage->params[i].role;
+        const double value = object->values[i].number[0];
+        if (role == ROLE_MIRROR_FOV) {
+            object->mirror.fov_y = value;
+        } else if (role == ROLE_MIRROR_HALF_SIZE) {
+            object->mirror.half_size_refraction = value != 0;
+        } else if (role == ROLE_MIRROR_RIPPLE) {
+            object->mirror.ripple = fabs(value);
+        }
+    }
+}
+
 static bool derive(scene *world, bool only_time_changed, failure *error) {
     if (!motion_apply(world, error)) {
         return false;
     }
     for (int i = 0; i < world->object_count; i++) {
         scene_object *object = &world->objects[i];
+        derive_mirror(object);
         if (object->stage->traits & STAGE_NEEDS_BIAS_TABLE &&
             !(only_time_changed && affine_equal(&object->transform, &object->bias.transform))) {
             object->bias = bias_table_measure(object->mesh, &object->transform);

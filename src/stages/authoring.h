@@ -8,13 +8,22 @@
 
 /* Rows of the parameter table. Each names a member of the stage's `uniforms`, whose type follows.
  */
-#define ROW(name, type, presence, low, high, meaning, ...) \
-    { #name, type, presence, {__VA_ARGS__ }, low, high, meaning, offsetof(uniforms, name) }
+#define ROW(...) ROW_AS(ROLE_NONE, __VA_ARGS__)
+#define ROW_AS(its_role, member, its_type, its_presence, least, most, words, ...)                  \
+    {                                                                                              \
+        .name = #member, .type = (its_type), .presence = (its_presence), .initial = {__VA_ARGS__}, \
+        .low = (least), .high = (most), .meaning = (words),                                        \
+        .uniform_offset = offsetof(uniforms, member), .role = (its_role)                           \
+    }
 #define LARGE 1e6
 
 /* float, bool, float2 and float3 */
 #define NUMBER(name, initial, low, high, meaning) \
     ROW(name, PARAM_NUMBER, PARAM_HAS_DEFAULT, low, high, meaning, initial)
+#define NUMBER_AS(role, name, initial, low, high, meaning) \
+    ROW_AS(role, name, PARAM_NUMBER, PARAM_HAS_DEFAULT, low, high, meaning, initial)
+#define SWITCH_AS(role, name, meaning) \
+    ROW_AS(role, name, PARAM_BOOL, PARAM_HAS_DEFAULT, 0, 1, meaning, 0)
 #define SWITCH(name, meaning) ROW(name, PARAM_BOOL, PARAM_HAS_DEFAULT, 0, 1, meaning, 0)
 #define VEC2(name, presence, meaning, ...) \
     ROW(name, PARAM_VEC2, presence, -1e9, 1e9, meaning, __VA_ARGS__)
@@ -35,12 +44,16 @@
 #define OPTIONAL PARAM_OPTIONAL
 
 /* Needs `uniforms`, `params` and `prepare` above it. */
-#define STAGE(name, summary, traits, validate)                             \
-    extern const stage PER_ISA(name##_stage);                              \
-    const stage PER_ISA(name##_stage) = {                                  \
-        {#name, summary, traits, params, (int)COUNT_OF(params), validate}, \
-        sizeof(uniforms),                                                  \
-        prepare}
+#define STAGE(id, words, its_traits, check)                                   \
+    extern const stage PER_ISA(id##_stage);                                   \
+    const stage PER_ISA(id##_stage) = {{.name = #id,                          \
+                                        .summary = (words),                   \
+                                        .traits = (its_traits),               \
+                                        .params = params,                     \
+                                        .param_count = (int)COUNT_OF(params), \
+                                        .validate = (check)},                 \
+                                       sizeof(uniforms),                      \
+                                       prepare}
 
 INLINE vec3 to_world(const vertex_in *in, vec3 position) {
     return turn_and_move(&in->model->basis, position, in->model->translation);

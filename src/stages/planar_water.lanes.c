@@ -20,13 +20,16 @@ static const param_spec params[] = {
     NUMBER(tiling, 8, -LARGE, LARGE, "tiles of the map across the mesh's UVs"),
     VEC2(scroll_direction, DEFAULT, "the way that the map scrolls; not normalised", 0, 1),
     NUMBER(scroll_speed, 10.1, -LARGE, LARGE, "thousandths of a UV a second"),
-    NUMBER(perturbation, 1, -LARGE, LARGE, "the size of the ripples, in clip space"),
+    NUMBER_AS(ROLE_MIRROR_RIPPLE, perturbation, 1, -LARGE, LARGE,
+              "the size of the ripples, in clip space"),
     NUMBER(depth_bias, 0.001, -LARGE, LARGE, "taken off the water's depth, as a share of far"),
     NUMBER(shore_falloff, 2, 0, 100, "the power of the water's depth in the shore's fade"),
     NUMBER(shore_scale, 5, 0, LARGE, "how quickly the shore fades"),
     NUMBER(reflection_strength, 0.5, 0, LARGE, "multiplies the reflection"),
-    SWITCH(refraction_half_size, "draw the refraction at half the width and height"),
-    NUMBER(reflection_fov, 0, 0, 179, "the reflection's vertical field of view; 0 is the camera's"),
+    SWITCH_AS(ROLE_MIRROR_HALF_SIZE, refraction_half_size,
+              "draw the refraction at half the width and height"),
+    NUMBER_AS(ROLE_MIRROR_FOV, reflection_fov, 0, 0, 179,
+              "the reflection's vertical field of view; 0 is the camera's"),
 };
 
 INLINE void vertex(const uniforms *u, const vertex_in *in, vertex_out *out, shader_run *run) {
@@ -114,4 +117,4 @@ static bool validate(const scene_object *object, const warning_sink *warnings, f
 }
 
 STAGE(planar_water, "a level mirror with ripples, refraction and soft shores",
-      STAGE_NEEDS_UVS | STAGE_READS_PICTURES, validate);
+      STAGE_NEEDS_UVS | STAGE_READS_SCREEN | STAGE_MIRRORS, validate);

@@ -50,7 +50,7 @@ typedef struct {
     dvec3 origin;            /* world positions in kernels are relative to this */
     const view *camera;
     const lights *light;
-    const water_pictures *pictures; /* for STAGE_READS_PICTURES */
+    const water_pictures *pictures; /* for STAGE_MIRRORS */
 } stage_context;
 
 typedef struct {

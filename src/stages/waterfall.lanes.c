@@ -145,7 +145,7 @@ static void bind_table(uniforms *u, const stage_context *context) {
     }
     u->table_layout =
         (packed_texture){u->table_texels, TEXELS_FLOAT, TABLE_PITCH, 1, {BIAS_LEVELS}, {1}, {0}};
-    u->table = sampler_create(&u->table_layout, FILTER_LINEAR, WRAP_REPEAT, SOURCE_BIAS_TABLE,
+    u->table = sampler_create(&u->table_layout, FILTER_LINEAR, WRAP_REPEAT, SOURCE_FLOAT_TABLE,
                               context->varied);
     u->lowest = (float)(bias->low - context->origin.y);
     u->levels_per_metre = bias->high > bias->low ? (float)(1 / (bias->high - bias->low)) : 0;

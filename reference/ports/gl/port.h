@@ -67,7 +67,7 @@ typedef struct {
 } port;
 
 static inline bool is_planar_water(const scene_object *object) {
-    return object->stage->traits & STAGE_READS_PICTURES;
+    return object->stage->traits & STAGE_MIRRORS;
 }
 
 /* system.c */

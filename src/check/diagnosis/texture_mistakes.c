@@ -72,7 +72,7 @@ static lookup_list list_lookups(const inquiry *search) {
     for (int k = 0; k < search->culprit_count; k++) {
         const stage_schema *stage = world->objects[search->culprits[k]].stage;
         list.all |= stage->traits & STAGE_NEEDS_BIAS_TABLE ? TABLES : 0U;
-        list.all |= stage->traits & STAGE_READS_PICTURES ? PICTURES : 0U;
+        list.all |= stage->traits & STAGE_MIRRORS ? PICTURES : 0U;
         for (int p = 0; p < stage->param_count; p++) {
             list_texture(&list, world, search->culprits[k], p);
         }

@@ -38,7 +38,7 @@ unsigned scene_features(const scene *world) {
         const unsigned traits = object->stage->traits;
         features |= traits & STAGE_NEEDS_BIAS_TABLE ? HAS_TABLES | HAS_FACETS : 0U;
         features |= traits & STAGE_BLENDED ? HAS_BLENDING : 0U;
-        features |= traits & STAGE_READS_PICTURES ? HAS_PICTURES : 0U;
+        features |= traits & STAGE_MIRRORS ? HAS_PICTURES : 0U;
         for (int p = 0; p < object->stage->param_count; p++) {
             if (object->values[p].texture) {
                 features |= HAS_TEXTURES;

@@ -15,7 +15,7 @@ typedef struct {
 } lookup;
 
 static lookup_mistake mistake_in(const sampler *from, const misreading *misread) {
-    bool applies = (from->source == SOURCE_BIAS_TABLE && misread->in_tables) ||
+    bool applies = (from->source == SOURCE_FLOAT_TABLE && misread->in_tables) ||
                    (from->source == SOURCE_PICTURE && misread->in_pictures);
     for (int i = 0; i < misread->texture_count; i++) {
         applies = applies || misread->textures[i] == from->asset;
@@ -26,7 +26,7 @@ static lookup_mistake mistake_in(const sampler *from, const misreading *misread)
 /* Hardware narrows the weights whatever the format. Software rasterizers use integers only where
  * the texels are plain bytes, and llvmpipe not with a mirrored wrap. */
 static filter_arithmetic arithmetic_for(const sampler *from, const sampling_variation *varied) {
-    if (from->source == SOURCE_BIAS_TABLE) {
+    if (from->source == SOURCE_FLOAT_TABLE) {
         return varied->tables;
     }
     const bool has_bytes = from->texture->format != TEXELS_FLOAT;
@@ -90,7 +90,7 @@ static float mistaken_offset(const lookup *how, int axis) {
 
 INLINE vfloat vary_coordinate(const lookup *how, vfloat uv, vfloat size, int axis) {
     const sampling_variation *varied = how->varied;
-    const bool is_table = how->from.source == SOURCE_BIAS_TABLE;
+    const bool is_table = how->from.source == SOURCE_FLOAT_TABLE;
     const float shift = (is_table ? varied->table_shift : varied->texel_shift[axis]) +
                         (how->mistake == LOOKUP_OFFSET ? mistaken_offset(how, axis) : 0);
     if (shift != 0) {
@@ -166,7 +166,7 @@ static vfloat finish_channel(const lookup *how, const filtered *result, int c, v
         value = is_color
                     ? srgb_light(saturate((srgb_levels(value) + bias + own_bias) * (1 / 255.0f)))
                     : saturate(value + bias * (1 / 255.0f));
-    } else if (how->from.source != SOURCE_BIAS_TABLE) {
+    } else if (how->from.source != SOURCE_FLOAT_TABLE) {
         value *= 1 + own_bias / 255;
     }
     return is_color && how->mistake == LOOKUP_RESULT_DECODED ? srgb_light(value) : value;

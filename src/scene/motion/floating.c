@@ -36,7 +36,7 @@ bool floater_read(const json_node *node, const scene *world, int object, floater
         return false;
     }
     const scene_object *rider = &world->objects[object];
-    if (ocean_kind_of(rider) != NOT_AN_OCEAN || (rider->stage->traits & STAGE_READS_PICTURES)) {
+    if (ocean_kind_of(rider) != NOT_AN_OCEAN || (rider->stage->traits & STAGE_MIRRORS)) {
         return FAIL_AT(node, TIDE_ERROR_INPUT, "a %s cannot float", rider->stage->name);
     }
     const json_node on = node_member(node, "on");

@@ -167,7 +167,7 @@ static bool validate_object(const scene_reader *reader, const json_node *node,
         return FAIL(node->error, inner.status, "objects[%zu].%s%s", node->index,
                     of_transform ? "" : "params.", inner.message);
     }
-    return !(object->stage->traits & STAGE_READS_PICTURES) || check_mirror(reader, node, object);
+    return !(object->stage->traits & STAGE_MIRRORS) || check_mirror(reader, node, object);
 }
 
 static bool read_each(scene_reader *reader, const json_node *list, bool rehearsing) {

@@ -1,0 +1,85 @@
+/* One half of a shader, specialised for one draw: its uniforms are constants, what follows from
+ * them is folded, and what no wanted output needs is gone. An output has the same bits whichever
+ * others are wanted.
+ *
+ * A plan works on registers, each of which holds one word for a whole batch of lanes. */
+#ifndef SHADER_PLAN_H
+#define SHADER_PLAN_H
+
+#include "shader/shader.h"
+
+/* A register is REGISTER_PITCH words long, and starts on a cache line. */
+enum { REGISTER_LANES = 256, REGISTER_PITCH = REGISTER_LANES + 16 };
+
+/* Derivatives come from inputs at other pixels of the fragment's own 2x2 block, on its own
+ * triangle's plane. Each axis is counted as gl_FragCoord counts it. */
+typedef enum { AT_OWN, AT_OTHER, AT_EVEN, AT_ODD } block_side;
+
+typedef struct {
+    int word;
+    block_side x, y;
+    int to; /* register */
+} plan_input;
+
+typedef struct {
+    bool is_constant;
+    uint32_t value; /* if it is */
+    int from;       /* otherwise, its register */
+} plan_output;
+
+typedef struct {
+    int width, height, depth; /* `depth` counts an array's layers too */
+    int level_count;
+    bool needs_level; /* false: one filter and one level, so lookups need no derivatives */
+} sampler_size;
+
+typedef struct {
+    shader_half half;
+    const uint32_t *uniforms;
+    const sampler_size *samplers;
+    /* For each input word: whether it is the same in every lane, and then its value. */
+    const bool *is_fixed;
+    const uint32_t *fixed;
+    const bool *is_wanted; /* for each output word */
+} plan_request;
+
+typedef struct {
+    int register_count;
+    int input_count;
+    const plan_input *inputs;   /* to fill before each run; sorted by x, y and then word */
+    const plan_output *outputs; /* for each output word; only the wanted ones mean anything */
+    const struct plan_steps *steps;
+} shader_plan;
+
+/* One block for free(). Null on failure. */
+shader_plan *shader_plan_create(const shader *program, const plan_request *request, failure *error);
+
+typedef enum {
+    LOOKUP_AT_LEVEL,   /* `level` is the level; null for 0 */
+    LOOKUP_BY_STEPS,   /* the level comes from the steps; `level` is a bias, or null */
+    LOOKUP_FETCH,      /* the coordinates and `level` are integers */
+    LOOKUP_GATHER,     /* one channel of each of four texels */
+    LOOKUP_QUERY_LEVEL /* textureQueryLod, from the steps */
+} lookup_kind;
+
+/* A lookup for a batch. Each pointer is a register, and any value in any lane must be safe. No
+ * result shares a register with an argument. */
+typedef struct {
+    lookup_kind kind;
+    int sampler;
+    int lane_count;
+    const float *coordinates[4]; /* with an array's layer last */
+    const float *level;
+    const float *step_x[3], *step_y[3];
+    const float *reference; /* for a sampler that compares */
+    int offset[3];
+    int gathered_channel;
+    float *results[4]; /* null for a channel that nothing reads */
+} shader_lookup;
+
+typedef struct {
+    void (*look_up)(const void *textures, const shader_lookup *lookup);
+    const void *textures;
+} shader_textures;
+
+#endif

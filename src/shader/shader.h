@@ -1,0 +1,96 @@
+/* A user's vertex and fragment shaders, compiled to scalar operations, and what they declare.
+ *
+ * Every value is a 32-bit word: a float, an integer, or a bool as 0 or 1. A variable is a run of
+ * words with no padding; a matrix goes column by column. */
+#ifndef SHADER_SHADER_H
+#define SHADER_SHADER_H
+
+#include "base/failure.h"
+
+/* Text as it was saved, or SPIR-V, which its first word gives away. */
+typedef struct {
+    const char *name; /* for messages */
+    const void *bytes;
+    size_t size;
+} shader_file;
+
+/* Finds what `includer` means by `name`. The result lasts until the compilation is over. */
+typedef struct {
+    bool (*find)(void *user, const char *name, const char *includer, shader_file *found,
+                 failure *error);
+    void *user;
+} shader_includes;
+
+typedef enum { VERTEX_HALF, FRAGMENT_HALF, HALF_COUNT } shader_half;
+
+typedef enum { WORD_FLOAT, WORD_INT, WORD_UINT, WORD_BOOL } word_type;
+
+typedef enum {
+    VARIABLE_UNIFORM,   /* its words are counted among the uniforms, which the halves share */
+    VARIABLE_SAMPLER,   /* one word each, counted among the samplers, which they share too */
+    VARIABLE_ATTRIBUTE, /* from VERTEX_ATTRIBUTE_WORDS on, among the vertex half's inputs */
+    VARIABLE_VARYING,   /* from FIRST_VARYING on, among its outputs and the other half's inputs */
+    VARIABLE_COLOR      /* from FRAGMENT_COLOR on, among the fragment half's outputs */
+} variable_role;
+
+typedef enum {
+    SAMPLER_2D,
+    SAMPLER_2D_ARRAY,
+    SAMPLER_3D,
+    SAMPLER_CUBE,
+    SAMPLER_CUBE_ARRAY
+} sampler_shape;
+
+typedef enum { VARYING_SMOOTH, VARYING_FLAT, VARYING_NO_PERSPECTIVE } varying_kind;
+
+/* The words that the language itself provides. A program has them all, used or not. */
+enum { VERTEX_ID, INSTANCE_ID, VERTEX_ATTRIBUTE_WORDS };      /* vertex inputs */
+enum { CLIP_POSITION, FIRST_VARYING = 8 };                    /* vertex outputs */
+enum { FRAGMENT_COORDINATE, FRONT_FACING = 4, PRIMITIVE_ID }; /* fragment inputs */
+/* Fragment outputs. The colour at location 0 has four words, whatever its type: alpha is 1 if it
+ * has none. */
+enum { FRAGMENT_DISCARDED, FRAGMENT_DEPTH, FRAGMENT_COLOR };
+
+enum { MAX_VARYING_WORDS = 128 };
+
+/* Structs and blocks are taken apart: each variable is a scalar, vector, matrix or sampler, or an
+ * array of them. A block's members go by their own names, and a struct's as "lights[1].color". */
+typedef struct {
+    const char *name;
+    variable_role role;
+    word_type type;    /* a sampler's is that of its texels */
+    int rows, columns; /* 1 and 1 for a scalar or a sampler */
+    int length;        /* 0 unless it is an array */
+    int first_word;
+    int location;            /* -1 if none is declared */
+    bool is_used;            /* some operation reads or writes it */
+    const uint32_t *initial; /* a uniform's initialiser, or null */
+    sampler_shape shape;
+    bool compares; /* a shadow sampler */
+    varying_kind kind;
+    bool is_centroid;
+} shader_variable;
+
+static inline int variable_words(const shader_variable *variable) {
+    return variable->rows * variable->columns * (variable->length ? variable->length : 1);
+}
+
+typedef struct {
+    const shader_variable *variables;
+    int variable_count;
+    int uniform_words, sampler_count;
+    int input_words[HALF_COUNT], output_words[HALF_COUNT];
+    bool discards, writes_depth;
+} shader_interface;
+
+/* It never changes, so threads may share one. */
+typedef struct shader shader;
+
+/* Null on failure, with the user's file, line and column in the message, and the line itself. */
+shader *shader_compile(const shader_file files[HALF_COUNT], const shader_includes *includes,
+                       const warning_sink *warnings, failure *error);
+void shader_free(shader *program);
+
+const shader_interface *shader_interface_of(const shader *program);
+
+#endif
