@@ -14,23 +14,23 @@ static void *asset_create(size_t size) {
 }
 
 /* The count is the one part of an asset that changes while it is shared as const. */
-static atomic_int *references_of(const void *asset) {
+static asset_header *header_of(const void *asset) {
     union {
         const void *shared;
         asset_header *header;
     } pointer = {asset};
-    return &pointer.header->references;
+    return pointer.header;
 }
 
 void asset_retain(const void *asset) {
     if (asset) {
-        atomic_fetch_add(references_of(asset), 1);
+        atomic_fetch_add(&header_of(asset)->references, 1);
     }
 }
 
 void asset_release(const void *asset) {
-    if (asset && atomic_fetch_sub(references_of(asset), 1) == 1) {
-        asset_header *header = (void *)references_of(asset);
+    if (asset && atomic_fetch_sub(&header_of(asset)->references, 1) == 1) {
+        asset_header *header = header_of(asset);
         if (header->clear) {
             header->clear(header);
         }
@@ -39,7 +39,7 @@ void asset_release(const void *asset) {
 }
 
 bool asset_is_shared(const void *asset) {
-    return asset && atomic_load(references_of(asset)) > 1;
+    return asset && atomic_load(&header_of(asset)->references) > 1;
 }
 
 mesh *mesh_create(uint32_t vertex_count, uint32_t triangle_count) {
