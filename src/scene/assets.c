@@ -4,8 +4,9 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
-static void *asset_create(size_t size) {
+void *asset_create(size_t size) {
     asset_header *header = calloc(1, size);
     if (header) {
         atomic_init(&header->references, 1);
@@ -42,16 +43,27 @@ bool asset_is_shared(const void *asset) {
     return asset && atomic_load(&header_of(asset)->references) > 1;
 }
 
-mesh *mesh_create(uint32_t vertex_count, uint32_t triangle_count) {
-    mesh *shape = asset_create(sizeof *shape + vertex_count * sizeof(mesh_vertex) +
-                               triangle_count * sizeof(uint32_t[3]));
+static mesh *create_stored_mesh(uint32_t vertex_count, uint32_t triangle_count, bool extras) {
+    const size_t index_count = 3 * (size_t)triangle_count;
+    const size_t vertex_size = sizeof(mesh_vertex) + (extras ? sizeof(mesh_extras) : 0);
+    mesh *shape =
+        asset_create(sizeof *shape + vertex_count * vertex_size + index_count * sizeof(uint32_t));
     if (shape) {
         shape->vertex_count = vertex_count;
         shape->triangle_count = triangle_count;
         shape->vertices = (mesh_vertex *)(shape + 1);
         shape->indices = (uint32_t *)(shape->vertices + vertex_count);
+        shape->extras = extras ? (mesh_extras *)(shape->indices + index_count) : NULL;
     }
     return shape;
+}
+
+mesh *mesh_create(uint32_t vertex_count, uint32_t triangle_count) {
+    return create_stored_mesh(vertex_count, triangle_count, false);
+}
+
+mesh *mesh_create_with_extras(uint32_t vertex_count, uint32_t triangle_count) {
+    return create_stored_mesh(vertex_count, triangle_count, true);
 }
 
 mesh *mesh_create_plane(float width, float depth, uint32_t columns, uint32_t rows) {
@@ -78,6 +90,20 @@ mesh_vertex mesh_vertex_at(const mesh *shape, uint32_t index) {
     const float v = (float)row / (float)(shape->plane.rows - 1);
     return (mesh_vertex){
         {(u - 0.5f) * shape->plane.width, 0, (v - 0.5f) * shape->plane.depth}, {0, 1, 0}, {u, v}};
+}
+
+mesh_extras mesh_extras_at(const mesh *shape, uint32_t index) {
+    mesh_extras extras = {.tangent = {1, 0, 0, 1}, .color = {1, 1, 1, 1}};
+    if (shape->has_tangents) {
+        memcpy(extras.tangent, shape->extras[index].tangent, sizeof extras.tangent);
+    }
+    if (shape->has_colors) {
+        memcpy(extras.color, shape->extras[index].color, sizeof extras.color);
+    }
+    if (shape->has_second_uvs) {
+        memcpy(extras.second_uv, shape->extras[index].second_uv, sizeof extras.second_uv);
+    }
+    return extras;
 }
 
 dvec3 vertex_position(const mesh *shape, uint32_t index) {
@@ -107,6 +133,14 @@ instance_list *instance_list_create(uint32_t count) {
         list->matrices = (float(*)[3][4])(list + 1);
     }
     return list;
+}
+
+instance_data *instance_data_create(uint32_t count) {
+    instance_data *data = asset_create(sizeof *data + count * sizeof *data->values);
+    if (data) {
+        data->count = count;
+    }
+    return data;
 }
 
 texture *texture_create(int width, int height, int channels, int bits) {

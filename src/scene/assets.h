@@ -7,6 +7,7 @@
 #include "base/failure.h"
 
 #include <stdatomic.h>
+#include <stddef.h>
 #include <stdint.h>
 
 /* Starts each asset, which is one block of memory together with its arrays. */
@@ -14,6 +15,10 @@ typedef struct {
     atomic_int references;
     void (*clear)(void *asset); /* optional: frees what it holds outside its block */
 } asset_header;
+
+/* A zero-filled block that starts with an asset_header, with one reference. Null when memory runs
+ * out, here and for each kind below. */
+void *asset_create(size_t size);
 
 /* All three accept null. */
 void asset_retain(const void *asset);
@@ -24,10 +29,17 @@ typedef struct {
     float position[3], normal[3], uv[2];
 } mesh_vertex;
 
+/* What only some shaders read. The tangent's fourth number is the binormal's sign, and the colour
+ * is linear. */
+typedef struct {
+    float tangent[4], color[4], second_uv[2];
+} mesh_extras;
+
 typedef struct {
     asset_header header;
     uint32_t vertex_count, triangle_count;
-    bool has_normals, has_uvs; /* what is absent reads as zero */
+    bool has_normals, has_uvs;                     /* what is absent reads as zero */
+    bool has_tangents, has_colors, has_second_uvs; /* read these through mesh_extras_at */
     /* A plane stores no arrays, which keeps a million vertices free to load; its columns are not
      * zero. mesh_vertex_at and mesh_triangle_at read either kind. */
     struct {
@@ -35,14 +47,17 @@ typedef struct {
         float width, depth;
     } plane;
     mesh_vertex *vertices;
-    uint32_t *indices; /* three a triangle, counter-clockwise, each below vertex_count */
+    mesh_extras *extras; /* one a vertex, or null */
+    uint32_t *indices;   /* three a triangle, counter-clockwise, each below vertex_count */
 } mesh;
 
-/* Zero-filled, with one reference. Null when memory runs out. */
 mesh *mesh_create(uint32_t vertex_count, uint32_t triangle_count);
+mesh *mesh_create_with_extras(uint32_t vertex_count, uint32_t triangle_count);
 mesh *mesh_create_plane(float width, float depth, uint32_t columns, uint32_t rows);
 
 mesh_vertex mesh_vertex_at(const mesh *shape, uint32_t index);
+/* What is absent reads as a tangent of (1, 0, 0, 1), which is a plane's, white and a zero UV. */
+mesh_extras mesh_extras_at(const mesh *shape, uint32_t index);
 dvec3 vertex_position(const mesh *shape, uint32_t index);
 void mesh_triangle_at(const mesh *shape, uint32_t index, uint32_t corners[3]);
 
@@ -60,6 +75,8 @@ typedef struct {
     uint32_t count;
     float values[][4];
 } instance_data;
+
+instance_data *instance_data_create(uint32_t count);
 
 typedef struct {
     asset_header header;
