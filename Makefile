@@ -20,7 +20,10 @@ $(error Fast maths would change the frames; take it out of CFLAGS and LDFLAGS)
 endif
 COMPILE = $(CC) $(CPPFLAGS) $(CFLAGS) $(REQUIRED) $(WARNINGS) -MMD -MP
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -fopenmp
-LIBRARIES := -ljansson -lassimp -ltinyexr -ldeflate -lm
+# glslang is C++, and is split into other libraries in each of its versions.
+GLSLANG_LIBRARIES ?= $(shell pkg-config --libs spirv glslang)
+LIBRARIES := -lglslang-default-resource-limits $(GLSLANG_LIBRARIES) -lstdc++ \
+	-ljansson -lassimp -ltinyexr -ldeflate -lm
 override LDLIBS += $(LIBRARIES)
 
 # Fastest first. `make ISAS=avx2` builds sooner, for CPUs that have that one.

@@ -1,4 +1,4 @@
-/* tidemark: a CPU reference renderer for water and grass shaders, and a judge of their ports.
+/* tidemark: a CPU reference renderer for shaders, and a judge of the frames that GPUs draw of them.
  *
  * Every type is opaque and every enumeration may gain values, so programs keep working as the
  * library grows. The library never prints or exits, and has no global state. A context serves one
@@ -13,7 +13,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define TIDE_VERSION "1.0.0"
+#define TIDE_VERSION "1.1.0"
 
 #if defined(__GNUC__)
 #define TIDE_API __attribute__((visibility("default")))
