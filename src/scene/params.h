@@ -27,7 +27,18 @@ typedef enum {
     ROLE_NONE,
     ROLE_MIRROR_FOV, /* these three fill the object's mirror_settings */
     ROLE_MIRROR_HALF_SIZE,
-    ROLE_MIRROR_RIPPLE
+    ROLE_MIRROR_RIPPLE,
+    ROLE_PLAYER_POSITION, /* keyframes move it */
+    ROLE_CYCLE_RATE,      /* the picture repeats whenever (time + offset) rate grows by 1 */
+    ROLE_TIME_OFFSET,
+    ROLE_WAVE_GRAVITY,   /* without one, Gerstner waves take the Earth's */
+    ROLE_WAVE_NORMALIZE, /* scales the steepnesses down to a sum of 1 */
+    ROLE_NOISE_TEXTURE,  /* a STAGE_NOISE_SURFACE has two of each of these three */
+    ROLE_NOISE_SPEED,
+    ROLE_NOISE_OFFSET,
+    ROLE_NOISE_POWER, /* and one of each of these */
+    ROLE_NOISE_HEIGHT,
+    ROLE_NOISE_TILE
 } param_role;
 
 typedef struct {
@@ -39,7 +50,16 @@ typedef struct {
     const char *meaning;
     size_t uniform_offset; /* where the stage wants the value */
     param_role role;
+    /* Only a user's shader has these. A list is flat, and of PARAM_NUMBER, PARAM_BOOL or
+     * PARAM_COLOR: a vec4, a matrix column by column, or an array. */
+    int length;                 /* 0 unless it is a list */
+    bool is_whole;              /* an integer */
+    const double *initial_list; /* in place of `initial`, for more than four numbers */
 } param_spec;
+
+/* How many numbers hold its value: four a colour, and none for a texture or waves. */
+int param_number_count(const param_spec *param);
+const double *param_initial(const param_spec *param);
 
 typedef enum { FILTER_LINEAR, FILTER_NEAREST, FILTER_TRILINEAR } texture_filter;
 typedef enum { WRAP_REPEAT, WRAP_CLAMP, WRAP_MIRROR } texture_wrap;
@@ -58,12 +78,15 @@ typedef struct {
 typedef struct {
     bool given;       /* false: the default, or absent */
     double number[4]; /* a number, a bool as 0 or 1, a vector or a colour */
+    double *list;     /* in their place if there are more than four; owned by the scene */
     const texture *texture;
     texture_filter filter;
     texture_wrap wrap;
     wave *waves; /* owned by the scene */
     int wave_count;
 } param_value;
+
+#define PARAM_NUMBERS(value) ((value)->list ? (value)->list : (value)->number)
 
 /* What the loader and the frame need to know about a stage. */
 enum {
@@ -73,7 +96,10 @@ enum {
     STAGE_TWO_SIDED = 1 << 3,
     STAGE_BLENDED = 1 << 4,
     STAGE_READS_SCREEN = 1 << 5, /* the colour or depth of the opaque objects */
-    STAGE_MIRRORS = 1 << 6       /* it reads a reflection in the level plane through its origin */
+    STAGE_MIRRORS = 1 << 6,      /* it reads a reflection in the level plane through its origin */
+    /* Things may float on it: its surface is the sum of its waves, or the product of two noises. */
+    STAGE_WAVE_SURFACE = 1 << 7,
+    STAGE_NOISE_SURFACE = 1 << 8
 };
 
 struct scene_object;

@@ -12,6 +12,15 @@ param_value *object_param(const scene_object *object, const char *name) {
     return NULL;
 }
 
+param_value *object_role(const scene_object *object, param_role role, int nth) {
+    for (int i = 0; i < object->stage->param_count; i++) {
+        if (object->stage->params[i].role == role && nth-- == 0) {
+            return &object->values[i];
+        }
+    }
+    return NULL;
+}
+
 scene_object *scene_find_object(const scene *world, const char *name) {
     for (int i = 0; i < world->object_count; i++) {
         if (strcmp(world->objects[i].name, name) == 0) {
@@ -32,6 +41,9 @@ static bool object_copy(scene_object *copy, const scene_object *original) {
     *copy = *original;
     asset_retain(copy->mesh);
     asset_retain(copy->instances);
+    asset_retain(copy->instance_colors);
+    asset_retain(copy->instance_custom);
+    asset_retain(copy->text);
     copy->name = strdup(original->name);
     copy->values = duplicate(original->values, (size_t)count * sizeof *copy->values);
     bool whole = copy->name && copy->values;
@@ -41,6 +53,11 @@ static bool object_copy(scene_object *copy, const scene_object *original) {
         if (value->waves) {
             value->waves = duplicate(value->waves, (size_t)value->wave_count * sizeof(wave));
             whole = whole && value->waves;
+        }
+        if (value->list) {
+            const size_t numbers = (size_t)param_number_count(&original->stage->params[i]);
+            value->list = duplicate(value->list, numbers * sizeof *value->list);
+            whole = whole && value->list;
         }
     }
     return whole;
@@ -70,11 +87,15 @@ static void object_clear(scene_object *object) {
     for (int i = 0; object->values && i < object->stage->param_count; i++) {
         asset_release(object->values[i].texture);
         free(object->values[i].waves);
+        free(object->values[i].list);
     }
     free(object->values);
     free(object->name);
     asset_release(object->mesh);
     asset_release(object->instances);
+    asset_release(object->instance_colors);
+    asset_release(object->instance_custom);
+    asset_release(object->text);
 }
 
 void scene_clear_objects(scene *world) {

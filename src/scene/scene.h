@@ -114,6 +114,8 @@ typedef struct tide_scene scene;
 
 /* The value of the parameter of that name, or null if the object's stage has none. */
 param_value *object_param(const scene_object *object, const char *name);
+/* That of its parameter number `nth`, from 0, with that role; or null. */
+param_value *object_role(const scene_object *object, param_role role, int nth);
 
 /* A copy to edit, which shares the assets. Null when memory runs out. */
 scene *scene_copy(const scene *original);

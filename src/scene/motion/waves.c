@@ -13,9 +13,19 @@ static double wavenumber(const wave_term *term) {
     return 2 * PI / term->wavelength;
 }
 
+const param_value *object_waves(const scene_object *object, param_type type) {
+    static const param_value none;
+    for (int i = 0; i < object->stage->param_count; i++) {
+        if (object->stage->params[i].type == type) {
+            return &object->values[i];
+        }
+    }
+    return &none;
+}
+
 void wave_train_of(const scene_object *object, wave_train *train) {
-    const param_value *gerstner = object_param(object, "waves");
-    const param_value *sines = object_param(object, "sine_waves");
+    const param_value *gerstner = object_waves(object, PARAM_GERSTNER_WAVES);
+    const param_value *sines = object_waves(object, PARAM_SINE_WAVES);
     const double gravity = object_param(object, "gravity")->number[0];
     double total = 0;
     for (int i = 0; i < gerstner->wave_count; i++) {

@@ -22,6 +22,9 @@ typedef struct {
     dvec3 tangent, binormal; /* the displaced point's derivatives by the rest point's X and Z */
 } wave_point;
 
+/* Its first list of that type, or an empty one. */
+const param_value *object_waves(const scene_object *object, param_type type);
+
 void wave_train_of(const scene_object *object, wave_train *train);
 
 /* The most that the waves can squeeze the surface in any one direction. Crests can loop exactly
