@@ -99,7 +99,8 @@ enum {
     STAGE_MIRRORS = 1 << 6,      /* it reads a reflection in the level plane through its origin */
     /* Things may float on it: its surface is the sum of its waves, or the product of two noises. */
     STAGE_WAVE_SURFACE = 1 << 7,
-    STAGE_NOISE_SURFACE = 1 << 8
+    STAGE_NOISE_SURFACE = 1 << 8,
+    STAGE_NEEDS_TANGENTS = 1 << 9
 };
 
 struct scene_object;
