@@ -6,6 +6,9 @@ LINT_FILES ?= $(call find_sources,*.[ch]) $(call find_sources,*.cpp)
 LINT_FLAGS += $(CPPFLAGS) $(REQUIRED) $(EACH_ISA) -Itests -Ireference $(WARNINGS)
 # The path analyser takes five times as long with its default of 225,000 steps a function.
 LINT_FLAGS += -Xclang -analyzer-config -Xclang max-nodes=25000
+# With this name, clang's immintrin.h declares only the instruction sets that are switched on. The
+# others would take most of the time.
+LINT_FLAGS += -D__SCE__
 
 .PHONY: lint lint-c lint-format lint-shell
 lint: lint-c lint-shell
