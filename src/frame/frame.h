@@ -14,6 +14,12 @@ struct renderer {
     scratch draws, wanted_tiles, shadow_map, waters, pictures;
 };
 
+/* The opaque objects, for those that read the screen. Both are null until they are drawn. */
+typedef struct {
+    const struct drawn_picture *picture;
+    const float *nearness; /* tile after tile */
+} screen_pictures;
+
 typedef struct {
     renderer *drawer;
     const scene *world;
@@ -22,6 +28,7 @@ typedef struct {
     dvec3 origin;
     view camera;
     lights light;
+    screen_pictures screen;
     frame_statistics statistics;
     uint64_t non_finite;
 } frame;

@@ -12,7 +12,7 @@ typedef struct {
 
 void *picture_memory_take(picture_memory *from, size_t bytes);
 
-typedef struct {
+typedef struct drawn_picture {
     view camera;
     target bytes, light;
     packed_texture texels; /* floats in a linear scene, otherwise bytes */

@@ -15,6 +15,7 @@ view view_create(const lens *through, int width, int height, const float shift[2
     const double centre_y = 0.5 * height + (double)shift[1];
     const dvec3 corner = {(0.5 - centre_x) / pixels_x, (0.5 - centre_y) / pixels_y, -1};
     return (view){
+        .through = *through,
         .width = width,
         .height = height,
         .orthographic = through->orthographic,

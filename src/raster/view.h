@@ -20,6 +20,14 @@ enum {
     MAX_VIEW_SIDE = 16384
 };
 
+/* `world_to_view` looks along -Z. `half_width` and `half_height` are those of the picture at depth
+ * 1, or anywhere if it is orthographic. */
+typedef struct {
+    affine world_to_view;
+    double half_width, half_height, near, far;
+    bool orthographic;
+} lens;
+
 typedef struct {
     int width, height;
     bool orthographic;
@@ -35,16 +43,11 @@ typedef struct {
     /* The ray through pixel (x, y) is corner_ray + x ray_step_x + y ray_step_y, at depth 1. */
     float3 eye, corner_ray, ray_step_x, ray_step_y;
     float2 corner_slope, slope_step; /* the same ray in the camera's own axes */
+
+    lens through; /* what all this was made from */
 } view;
 
-/* `world_to_view` looks along -Z. `half_width` and `half_height` are those of the picture at depth
- * 1, or anywhere if it is orthographic. `shift` moves the picture, in pixels. */
-typedef struct {
-    affine world_to_view;
-    double half_width, half_height, near, far;
-    bool orthographic;
-} lens;
-
+/* `shift` moves the picture, in pixels. */
 view view_create(const lens *through, int width, int height, const float shift[2]);
 
 /* The depth buffer holds nearness, which is linear across the picture and positive: 1 / depth in

@@ -8,8 +8,7 @@
 
 /* Rows of the parameter table. Each names a member of the stage's `uniforms`, whose type follows.
  */
-#define ROW(...) ROW_AS(ROLE_NONE, __VA_ARGS__)
-#define ROW_AS(its_role, member, its_type, its_presence, least, most, words, ...)                  \
+#define ROW(its_role, member, its_type, its_presence, least, most, words, ...)                     \
     {                                                                                              \
         .name = #member, .type = (its_type), .presence = (its_presence), .initial = {__VA_ARGS__}, \
         .low = (least), .high = (most), .meaning = (words),                                        \
@@ -18,26 +17,31 @@
 #define LARGE 1e6
 
 /* float, bool, float2 and float3 */
-#define NUMBER(name, initial, low, high, meaning) \
-    ROW(name, PARAM_NUMBER, PARAM_HAS_DEFAULT, low, high, meaning, initial)
-#define NUMBER_AS(role, name, initial, low, high, meaning) \
-    ROW_AS(role, name, PARAM_NUMBER, PARAM_HAS_DEFAULT, low, high, meaning, initial)
-#define SWITCH_AS(role, name, meaning) \
-    ROW_AS(role, name, PARAM_BOOL, PARAM_HAS_DEFAULT, 0, 1, meaning, 0)
-#define SWITCH(name, meaning) ROW(name, PARAM_BOOL, PARAM_HAS_DEFAULT, 0, 1, meaning, 0)
-#define VEC2(name, presence, meaning, ...) \
-    ROW(name, PARAM_VEC2, presence, -1e9, 1e9, meaning, __VA_ARGS__)
-#define VEC3(name, presence, meaning, ...) \
-    ROW(name, PARAM_VEC3, presence, -1e9, 1e9, meaning, __VA_ARGS__)
+#define NUMBER(...) NUMBER_AS(ROLE_NONE, __VA_ARGS__)
+#define SWITCH(...) SWITCH_AS(ROLE_NONE, __VA_ARGS__)
+#define VEC2(...) VEC2_AS(ROLE_NONE, __VA_ARGS__)
+#define VEC3(...) VEC3_AS(ROLE_NONE, __VA_ARGS__)
 /* color */
 #define COLOR(name, presence, meaning, ...) \
-    ROW(name, PARAM_COLOR, presence, 0, 1, meaning, __VA_ARGS__)
+    ROW(ROLE_NONE, name, PARAM_COLOR, presence, 0, 1, meaning, __VA_ARGS__)
 /* sampler */
-#define TEXTURE(name, presence, meaning) ROW(name, PARAM_TEXTURE, presence, 0, 0, meaning, 0)
+#define TEXTURE(...) TEXTURE_AS(ROLE_NONE, __VA_ARGS__)
 #define COLOR_TEXTURE(name, meaning) \
-    ROW(name, PARAM_COLOR_TEXTURE, PARAM_OPTIONAL, 0, 0, meaning, 0)
+    ROW(ROLE_NONE, name, PARAM_COLOR_TEXTURE, PARAM_OPTIONAL, 0, 0, meaning, 0)
 /* const param_value * */
-#define WAVE_LIST(name, type, meaning) ROW(name, type, PARAM_OPTIONAL, 0, 0, meaning, 0)
+#define WAVE_LIST(name, type, meaning) ROW(ROLE_NONE, name, type, PARAM_OPTIONAL, 0, 0, meaning, 0)
+
+/* The same, for a parameter that has a param_role. */
+#define NUMBER_AS(role, name, initial, low, high, meaning) \
+    ROW(role, name, PARAM_NUMBER, PARAM_HAS_DEFAULT, low, high, meaning, initial)
+#define SWITCH_AS(role, name, meaning) \
+    ROW(role, name, PARAM_BOOL, PARAM_HAS_DEFAULT, 0, 1, meaning, 0)
+#define VEC2_AS(role, name, presence, meaning, ...) \
+    ROW(role, name, PARAM_VEC2, presence, -1e9, 1e9, meaning, __VA_ARGS__)
+#define VEC3_AS(role, name, presence, meaning, ...) \
+    ROW(role, name, PARAM_VEC3, presence, -1e9, 1e9, meaning, __VA_ARGS__)
+#define TEXTURE_AS(role, name, presence, meaning) \
+    ROW(role, name, PARAM_TEXTURE, presence, 0, 0, meaning, 0)
 
 #define DEFAULT PARAM_HAS_DEFAULT
 #define REQUIRED PARAM_REQUIRED

@@ -37,13 +37,15 @@ enum { NORMAL, REST = 3, PINCH = 5 };
 
 static const param_spec params[] = {
     WAVE_LIST(waves, PARAM_GERSTNER_WAVES, "Gerstner waves; required without sine_waves"),
-    NUMBER(gravity, 9.8, 0, LARGE, "sets the Gerstner waves' speeds, metres a second squared"),
+    NUMBER_AS(ROLE_WAVE_GRAVITY, gravity, 9.8, 0, LARGE,
+              "sets the Gerstner waves' speeds, metres a second squared"),
     COLOR(albedo, DEFAULT, "the water's base colour", 1, 1, 1, 1),
     NUMBER(roughness, 0.5, 0, 1, "0 is polished, 1 is matt"),
     NUMBER(metallic, 0, 0, 1, "0 is a dielectric, 1 is a metal"),
     NUMBER(specular, 0.5, 0, 1, "the strength of a dielectric's highlight"),
     WAVE_LIST(sine_waves, PARAM_SINE_WAVES, "waves that only move up and down"),
-    SWITCH(normalize_steepness, "scale the steepnesses down to a sum of 1 if it is more"),
+    SWITCH_AS(ROLE_WAVE_NORMALIZE, normalize_steepness,
+              "scale the steepnesses down to a sum of 1 if it is more"),
     TEXTURE(normal_map_1, OPTIONAL, "a normal map, green up, laid over the world's X and Z"),
     VEC2(normal_map_1_direction, DEFAULT, "the way that it scrolls", 1, 0),
     NUMBER(normal_map_1_scale, 0.05, 0, LARGE, "its tiles a metre"),
@@ -226,4 +228,4 @@ static bool validate(const scene_object *object, const warning_sink *warnings, f
                 "waves: missing; a gerstner_ocean needs waves or sine_waves");
 }
 
-STAGE(gerstner_ocean, "a lit sea made of Gerstner and sine waves", 0, validate);
+STAGE(gerstner_ocean, "a lit sea made of Gerstner and sine waves", STAGE_WAVE_SURFACE, validate);

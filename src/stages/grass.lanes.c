@@ -30,7 +30,8 @@ static const param_spec params[] = {
     NUMBER(wind_strength, 0.3, -LARGE, LARGE, "how far a full gust moves a tip, metres"),
     NUMBER(wind_noise_size, 0.05, -LARGE, LARGE, "tiles of noise a metre"),
     NUMBER(wind_noise_speed, 0.1, -LARGE, LARGE, "tiles of noise a second"),
-    VEC3(player_position, DEFAULT, "where the player stands, in the world", 0, 0, 0),
+    VEC3_AS(ROLE_PLAYER_POSITION, player_position, DEFAULT, "where the player stands, in the world",
+            0, 0, 0),
     COLOR_TEXTURE(albedo_texture, "replaces the gradient; its alpha cuts the blade out"),
     NUMBER(alpha_cutoff, 0.5, 0, 1, "texels of albedo_texture with less alpha are not drawn"),
 };

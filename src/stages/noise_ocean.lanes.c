@@ -13,17 +13,25 @@ typedef struct {
 } uniforms;
 
 static const param_spec params[] = {
-    TEXTURE(noise_1, REQUIRED, "the first noise; its red channel is read"),
-    TEXTURE(noise_2, REQUIRED, "the second noise, which multiplies the first"),
+    TEXTURE_AS(ROLE_NOISE_TEXTURE, noise_1, REQUIRED, "the first noise; its red channel is read"),
+    TEXTURE_AS(ROLE_NOISE_TEXTURE, noise_2, REQUIRED,
+               "the second noise, which multiplies the first"),
     COLOR(color_light, REQUIRED, "the colour of the highest crest", 0),
     COLOR(color_dark, REQUIRED, "the colour of the deepest trough", 0),
-    NUMBER(noise_interference_factor, 1.5, 0, 100, "the power of the two noises' product"),
-    NUMBER(max_wave_height, 5, -LARGE, LARGE, "the height of a full crest, metres"),
-    NUMBER(noise_1_speed, 1, -LARGE, LARGE, "how fast the first noise scrolls, metres a second"),
-    NUMBER(noise_2_speed, 0.1, -LARGE, LARGE, "how fast the second noise scrolls"),
-    NUMBER(mesh_size, 100, 1e-6, LARGE, "the metres that one tile of noise covers"),
-    VEC2(noise_offset_1, OPTIONAL, "the first noise's offset in metres; from time if absent", 0),
-    VEC2(noise_offset_2, OPTIONAL, "the second noise's offset; from time if absent", 0),
+    NUMBER_AS(ROLE_NOISE_POWER, noise_interference_factor, 1.5, 0, 100,
+              "the power of the two noises' product"),
+    NUMBER_AS(ROLE_NOISE_HEIGHT, max_wave_height, 5, -LARGE, LARGE,
+              "the height of a full crest, metres"),
+    NUMBER_AS(ROLE_NOISE_SPEED, noise_1_speed, 1, -LARGE, LARGE,
+              "how fast the first noise scrolls, metres a second"),
+    NUMBER_AS(ROLE_NOISE_SPEED, noise_2_speed, 0.1, -LARGE, LARGE,
+              "how fast the second noise scrolls"),
+    NUMBER_AS(ROLE_NOISE_TILE, mesh_size, 100, 1e-6, LARGE,
+              "the metres that one tile of noise covers"),
+    VEC2_AS(ROLE_NOISE_OFFSET, noise_offset_1, OPTIONAL,
+            "the first noise's offset in metres; from time if absent", 0),
+    VEC2_AS(ROLE_NOISE_OFFSET, noise_offset_2, OPTIONAL,
+            "the second noise's offset; from time if absent", 0),
 };
 
 INLINE void vertex(const uniforms *u, const vertex_in *in, vertex_out *out, shader_run *run) {
@@ -72,4 +80,5 @@ static void prepare(void *values, const stage_context *context, draw *call) {
     call->reach.world_high.y = fmax((double)u->max_wave_height, 0);
 }
 
-STAGE(noise_ocean, "an unlit sea, lifted and coloured by two scrolling noise textures", 0, NULL);
+STAGE(noise_ocean, "an unlit sea, lifted and coloured by two scrolling noise textures",
+      STAGE_NOISE_SURFACE, NULL);

@@ -28,12 +28,12 @@ typedef struct {
 static const param_spec params[] = {
     COLOR(albedo, DEFAULT, "the water's colour and opacity", 0.45, 0.6, 0.85, 1),
     VEC3(gravity, DEFAULT, "the flow's direction before the bias, in object space", 0, 1, 0),
-    NUMBER(flow_speed, 1.5, -LARGE, LARGE, "cycles a second"),
+    NUMBER_AS(ROLE_CYCLE_RATE, flow_speed, 1.5, -LARGE, LARGE, "cycles a second"),
     NUMBER(flow_scale, 17, -LARGE, LARGE, "cycles a metre along the flow"),
     NUMBER(amplitude, 35, -LARGE, LARGE, "metres along the flow at a full ramp"),
     NUMBER(thickness, 0, -LARGE, LARGE, "metres against the normal at a full ramp"),
     NUMBER(duty_cycle, 15, 0, LARGE, "the phase at which the ramp would be full"),
-    NUMBER(global_time_offset, 0, -1e9, 1e9, "seconds added to the time"),
+    NUMBER_AS(ROLE_TIME_OFFSET, global_time_offset, 0, -1e9, 1e9, "seconds added to the time"),
     NUMBER(bias_direction_strength, 1, -LARGE, LARGE, "0 follows gravity, 1 the bias table"),
     SWITCH(force_messy, "keep the bias within the surface"),
 };
