@@ -12,6 +12,9 @@ typedef struct {
     const char *name; /* for messages */
     const void *bytes;
     size_t size;
+    /* Optional lines that count as standing just after the text's #version, or that bring their
+     * own. The text's lines keep their numbers. */
+    const char *preamble;
 } shader_file;
 
 /* Finds what `includer` means by `name`. The result lasts until the compilation is over. */
