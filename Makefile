@@ -23,7 +23,7 @@ LINK = $(CC) $(CFLAGS) $(LDFLAGS) -fopenmp
 # glslang is C++, and is split into other libraries in each of its versions.
 GLSLANG_LIBRARIES ?= $(shell pkg-config --libs spirv glslang)
 LIBRARIES := -lglslang-default-resource-limits $(GLSLANG_LIBRARIES) -lstdc++ \
-	-ljansson -lassimp -ltinyexr -ldeflate -lm
+	-ljansson -lassimp -lmeshoptimizer -ltinyexr -ldeflate -lm
 override LDLIBS += $(LIBRARIES)
 
 # Fastest first. `make ISAS=avx2` builds sooner, for CPUs that have that one.
@@ -52,10 +52,10 @@ SHARED := $(BUILD)/libtidemark.so.$(VERSION)
 .DELETE_ON_ERROR:
 all: $(BUILD)/tidemark $(STATIC) $(SHARED)
 
-# These two files change only when their text does, so that other flags recompile everything, and
-# a removed source leaves the libraries.
-SETTINGS_flags := $(COMPILE) $(ISA_FLAGS_avx512) $(ISA_FLAGS_avx2) $(LDFLAGS) $(LDLIBS)
-SETTINGS_sources := $(LIBRARY_OBJECTS)
+# These two files change only when their text does, so that other flags recompile or relink
+# everything, and a removed source leaves the libraries.
+SETTINGS_flags := $(COMPILE) $(ISA_FLAGS_avx512) $(ISA_FLAGS_avx2)
+SETTINGS_sources := $(LIBRARY_OBJECTS) $(LDFLAGS) $(LDLIBS)
 $(BUILD)/%.settings: export SETTINGS = $(SETTINGS_$*)
 $(BUILD)/%.settings: FORCE
 	@mkdir -p $(@D)

@@ -59,7 +59,8 @@ TIDE_API void tide_context_on_warning(tide_context *context, tide_warning_callba
 TIDE_API void tide_context_on_progress(tide_context *context, tide_progress_callback *callback,
                                        void *user);
 
-/* From 1 to TIDE_MAX_THREADS, or 0, the default, for one a core. No pixel depends on it. */
+/* From 1 to TIDE_MAX_THREADS, or 0, the default, for one a core that the process may use. No pixel
+ * depends on it. */
 #define TIDE_MAX_THREADS 1024
 TIDE_API tide_status tide_context_set_threads(tide_context *context, int threads);
 TIDE_API int tide_context_threads(const tide_context *context);
@@ -78,6 +79,11 @@ TIDE_API const char *tide_context_isa(const tide_context *context);
 TIDE_API void tide_files_begin(tide_context *context);
 TIDE_API tide_status tide_files_commit(tide_context *context);
 TIDE_API void tide_files_discard(tide_context *context);
+
+/* For a signal handler that then ends the process: removes the waiting outputs' hidden files, and
+ * changes nothing else. It is safe if the signal interrupts the thread that uses the context. The
+ * library's own threads take no signals. */
+TIDE_API void tide_files_abandon(const tide_context *context);
 
 /* Writes the caller's own bytes under the same rules. */
 TIDE_API tide_status tide_files_write(tide_context *context, const char *path, const void *data,
@@ -170,14 +176,16 @@ TIDE_API void tide_text_free(char *text);
 
 /* How a depth picture stores a point at view depth z, between the camera's near n and far f. */
 typedef enum tide_depth_convention {
-    TIDE_DEPTH_VIEW = 0,            /* z: metres along the camera's axis */
-    TIDE_DEPTH_DISTANCE = 1,        /* metres from the eye */
-    TIDE_DEPTH_ZERO_TO_ONE = 2,     /* d = f (z - n) / (z (f - n)), as a depth buffer holds it */
-    TIDE_DEPTH_REVERSED = 3,        /* 1 - d */
-    TIDE_DEPTH_MINUS_ONE_TO_ONE = 4 /* 2 d - 1: OpenGL's normalised device z */
+    TIDE_DEPTH_VIEW = 0,             /* z: metres along the camera's axis */
+    TIDE_DEPTH_DISTANCE = 1,         /* metres from the eye */
+    TIDE_DEPTH_ZERO_TO_ONE = 2,      /* d = f (z - n) / (z (f - n)), as a depth buffer holds it */
+    TIDE_DEPTH_REVERSED = 3,         /* 1 - d */
+    TIDE_DEPTH_MINUS_ONE_TO_ONE = 4, /* 2 d - 1: OpenGL's normalised device z */
+    TIDE_DEPTH_LOGARITHMIC = 5       /* log(1 + z) / log(1 + f), as three.js writes it */
 } tide_depth_convention;
 
-/* "view", "distance", "zero-to-one", "reversed" or "minus-one-to-one"; null past the last. */
+/* "view", "distance", "zero-to-one", "reversed", "minus-one-to-one" or "logarithmic"; null past
+ * the last. */
 TIDE_API const char *tide_depth_convention_name(tide_depth_convention convention);
 
 /* The pictures that a render can fill. Each is the scene's size, top row first. "The surface" is
@@ -319,10 +327,13 @@ TIDE_API double tide_frame_statistic(const tide_frame *frame, int pass, tide_sta
  * and it can be judged any number of times. */
 typedef struct tide_capture tide_capture;
 
+/* tide_check needs one or more parts besides the mask, and judges only those. */
 typedef enum tide_capture_part {
     TIDE_CAPTURE_COLOR = 0,
-    TIDE_CAPTURE_DEPTH = 1, /* optional */
-    TIDE_CAPTURE_MASK = 2   /* optional: pixels that are bright and opaque in it are ignored */
+    TIDE_CAPTURE_DEPTH = 1,
+    TIDE_CAPTURE_MASK = 2,   /* pixels that are bright and opaque in it are ignored */
+    TIDE_CAPTURE_NORMAL = 3, /* in world or view space; integers hold (n + 1) / 2 */
+    TIDE_CAPTURE_UNLIT = 4   /* the colour before lighting */
 } tide_capture_part;
 
 /* Null when memory runs out. */
@@ -366,6 +377,26 @@ TIDE_API const char *tide_depth_packing_name(tide_depth_packing packing);
 TIDE_API tide_status tide_capture_set_depth_format(tide_context *context, tide_capture *capture,
                                                    tide_depth_convention convention,
                                                    tide_depth_packing packing);
+
+/* Which channel of an EXR file holds the depth. Null, the default, looks for the usual names. */
+TIDE_API tide_status tide_capture_set_depth_channel(tide_context *context, tide_capture *capture,
+                                                    const char *name);
+
+typedef enum tide_gpu {
+    TIDE_GPU_DESKTOP = 0,
+    TIDE_GPU_MOBILE = 1 /* may also use mediump, coarser lookups and 16-bit depth */
+} tide_gpu;
+
+/* "desktop" or "mobile"; null past the last. */
+TIDE_API const char *tide_gpu_name(tide_gpu gpu);
+
+/* The kind of GPU that drew the capture. The default is TIDE_GPU_DESKTOP. */
+TIDE_API tide_status tide_capture_set_gpu(tide_context *context, tide_capture *capture,
+                                          tide_gpu gpu);
+
+/* Not 0: tide_diff compares alpha too, when this capture is its `actual`. */
+TIDE_API tide_status tide_capture_compare_alpha(tide_context *context, tide_capture *capture,
+                                                int compares);
 
 /* Leaves a rectangle out of the verdict, as well as what the mask covers. */
 TIDE_API tide_status tide_capture_ignore(tide_context *context, tide_capture *capture, int x, int y,
@@ -429,6 +460,24 @@ typedef enum tide_report_format {
  * counted in `size`, follows text. `size` may be null. */
 TIDE_API tide_status tide_report_encode(tide_context *context, tide_report *report,
                                         tide_report_format format, const char **data, size_t *size);
+
+/* ---- Listings ------------------------------------------------------------------------------- */
+
+/* A list, as lines for people and as JSON. The calls that make one leave null on failure. */
+typedef struct tide_listing tide_listing;
+
+/* The shaders' lines at which conformant GPUs may draw the scene visibly differently. */
+TIDE_API tide_status tide_lint(tide_context *context, const tide_scene *scene,
+                               tide_listing **listing);
+/* The captures that a suite file expects. */
+TIDE_API tide_status tide_suite_list(tide_context *context, const char *path,
+                                     tide_listing **listing);
+TIDE_API void tide_listing_free(tide_listing *listing);
+
+TIDE_API size_t tide_listing_count(const tide_listing *listing);
+/* Both last as long as the listing. */
+TIDE_API const char *tide_listing_text(const tide_listing *listing);
+TIDE_API const char *tide_listing_json(const tide_listing *listing);
 
 /* ---- Water heights -------------------------------------------------------------------------- */
 

@@ -9,7 +9,7 @@ static const struct {
 } shared_options[] = {
     {TAKES_DEPTH_CONVENTION,
      {"depth-convention", "NAME",
-      "view (the default), distance, zero-to-one, reversed or minus-one-to-one", 0}},
+      "view (the default), distance, zero-to-one, reversed, minus-one-to-one or logarithmic", 0}},
     {TAKES_SHARD, {"shard", "I/N", "do only part I, from 1, of N", 0}},
     {TAKES_SCENE, {"time", "SECONDS", "replace the scene's time", 0}},
     {TAKES_SCENE, {"size", "WxH", "replace the scene's size", 0}},
