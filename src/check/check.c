@@ -3,8 +3,8 @@
 
 #include "check/diagnosis/diagnosis.h"
 #include "check/report/plates.h"
-#include "check/tolerance/survey.h"
 #include "check/undefined_maths.h"
+#include "check/verdict/ranges.h"
 
 #include <string.h>
 
@@ -14,15 +14,15 @@
 typedef struct {
     const check_tools *tools;
     const tide_capture *source;
-    subject what;
+    variant what;
     picture color_file;
-    evidence capture;
-    judge court;
+    captured_frame capture;
+    comparison compared;
     uint8_t *marks;
     finding found;
 } check_run;
 
-static size_t pixel_count(const evidence *capture) {
+static size_t pixel_count(const captured_frame *capture) {
     return (size_t)capture->width * (size_t)capture->height;
 }
 
@@ -50,8 +50,8 @@ static bool read_capture(check_run *run) {
     failure *error = run->tools->error;
     const scene *world = run->what.world;
     const capture_reader reader = {run->tools->files, world->width, world->height, "the scene"};
-    evidence *capture = &run->capture;
-    *capture = (evidence){.width = world->width, .height = world->height};
+    captured_frame *capture = &run->capture;
+    *capture = (captured_frame){.width = world->width, .height = world->height};
     if (!capture_read(&reader, run->source, TIDE_CAPTURE_COLOR, &run->color_file, error)) {
         return false;
     }
@@ -67,13 +67,13 @@ static bool read_capture(check_run *run) {
 
 /* Engines save floats either before or after encoding, and the file does not say which. */
 static void settle_float_encoding(check_run *run) {
-    judge *court = &run->court;
-    block_set_reset(&court->blocks, true);
+    comparison *compared = &run->compared;
+    block_set_reset(&compared->blocks, true);
     double scores[2];
     for (int encode = 0; encode < 2; encode++) {
         picture_to_levels(&run->color_file, encode, run->capture.color);
-        scores[encode] =
-            misfit(&run->capture, court->reference.color, &court->blocks, court->suspects.threads);
+        scores[encode] = misfit(&run->capture, compared->reference.color, &compared->blocks,
+                                compared->outliers.threads);
     }
     if (scores[0] < scores[1]) {
         picture_to_levels(&run->color_file, false, run->capture.color);
@@ -82,7 +82,7 @@ static void settle_float_encoding(check_run *run) {
     }
 }
 
-static bool is_blank(const evidence *capture) {
+static bool is_blank(const captured_frame *capture) {
     for (size_t i = 1; i < pixel_count(capture); i++) {
         if (levels_distance(capture->color[i], capture->color[0]) > 0) {
             return false;
@@ -106,9 +106,9 @@ static double typical_depth(const check_run *run) {
     size_t count = 0;
     for (size_t k = 0; k < SAMPLES; k++) {
         const size_t i = (size_t)(k * 2654435761U % pixel_count(&run->capture));
-        if (run->court.reference.depth[i] < (float)run->what.world->camera.far &&
+        if (run->compared.reference.depth[i] < (float)run->what.world->camera.far &&
             !run->capture.color[i].ignored) {
-            drawn[count++] = run->court.reference.depth[i];
+            drawn[count++] = run->compared.reference.depth[i];
         }
     }
     qsort(drawn, count, sizeof *drawn, nearer_first);
@@ -116,7 +116,7 @@ static double typical_depth(const check_run *run) {
 }
 
 static void refuse_if_unfit(check_run *run) {
-    const evidence *capture = &run->capture;
+    const captured_frame *capture = &run->capture;
     text *reason = &run->found.explanation;
     if (is_blank(capture)) {
         const uint16_t *rgb = capture->color[0].rgb;
@@ -135,7 +135,7 @@ static void refuse_if_unfit(check_run *run) {
                      "and may be %.3g m at most; save depth as 32-bit floats",
                      label, step, typical, COARSEST_DEPTH * typical);
         } else if (is_flat(capture->depth.stored, pixel_count(capture)) &&
-                   !is_flat(run->court.reference.depth, pixel_count(capture))) {
+                   !is_flat(run->compared.reference.depth, pixel_count(capture))) {
             text_add(reason, "%s is blank: every value is %g", label,
                      (double)capture->depth.stored[0]);
         }
@@ -144,13 +144,13 @@ static void refuse_if_unfit(check_run *run) {
 }
 
 static bool make_plates(check_run *run) {
-    judge *court = &run->court;
+    comparison *compared = &run->compared;
     tolerance_map map = {0};
-    bool succeeded = survey_frame(court, &run->what, &map);
-    const plate_sources sources = {court->reference.color,
+    bool succeeded = survey_frame(compared, &run->what, &map);
+    const plate_sources sources = {compared->reference.color,
                                    run->capture.color,
                                    run->marks,
-                                   court->reference.depth,
+                                   compared->reference.depth,
                                    run->capture.depth.view,
                                    map.low,
                                    map.high,
@@ -162,21 +162,21 @@ static bool make_plates(check_run *run) {
 
 static bool reach_verdict(check_run *run, const tide_report *report) {
     finding *found = &run->found;
-    judge *court = &run->court;
+    comparison *compared = &run->compared;
     run->marks = malloc(pixel_count(&run->capture));
     if (!run->marks) {
         return FAIL_MEMORY(run->tools->error);
     }
-    if (!judge_subject(court, &run->what)) {
+    if (!judge_variant(compared, &run->what)) {
         return false;
     }
-    found->verdict = court->wrong > 0 ? TIDE_FAIL : TIDE_PASS;
+    found->verdict = compared->wrong > 0 ? TIDE_FAIL : TIDE_PASS;
     found->width = run->capture.width;
     found->height = run->capture.height;
     found->has_depth = run->capture.depth.view != NULL;
-    judge_mark(court, run->marks, found);
+    mark_pixels(compared, run->marks, found);
     finding_count_marks(found, run->marks);
-    gpu_describe(&court->gpu, &found->gpu);
+    gpu_describe(&compared->gpu, &found->gpu);
     warn_of_undefined_maths(run->what.world, found);
 
     const bool wants_plates = (report->flags & TIDE_REPORT_PICTURES) &&
@@ -185,12 +185,12 @@ static bool reach_verdict(check_run *run, const tide_report *report) {
         return false;
     }
     if (found->verdict == TIDE_FAIL) {
-        if (!locate_fault(court, run->what.world, run->marks, found) ||
+        if (!locate_fault(compared, run->what.world, run->marks, found) ||
             (!(report->flags & TIDE_REPORT_NO_DIAGNOSIS) &&
-             !diagnose(court, &run->capture, run->what.world, &run->tools->progress, found))) {
+             !diagnose(compared, &run->capture, run->what.world, &run->tools->progress, found))) {
             return false;
         }
-        finding_close_case(found, report->flags);
+        finding_default_cause(found, report->flags);
     }
     return true;
 }
@@ -200,8 +200,9 @@ static bool examine(check_run *run, const tide_report *report) {
     if (!read_capture(run)) {
         return refuse_capture(&run->found, tools->error);
     }
-    if (!judge_create(&run->court, tools->drawer, run->what.world, &run->capture, tools->error) ||
-        !judge_draw_reference(&run->court, &run->what)) {
+    if (!comparison_create(&run->compared, tools->drawer, run->what.world, &run->capture,
+                           tools->error) ||
+        !comparison_draw_reference(&run->compared, &run->what)) {
         return false;
     }
     if (run->color_file.type == SAMPLE_FLOAT && run->what.world->linear) {
@@ -221,7 +222,7 @@ bool check_capture(const check_tools *tools, const scene *world, const tide_capt
     picture_free(&run.color_file);
     free(run.capture.color);
     captured_depth_free(&run.capture.depth);
-    judge_free(&run.court);
+    comparison_free(&run.compared);
     free(run.marks);
     if (!succeeded) {
         finding_free(&run.found);

@@ -3,19 +3,7 @@
 #define CHECK_CHECK_H
 
 #include "check/capture.h"
-
-/* A null `report` drops the news. */
-typedef struct {
-    tide_progress_callback *report;
-    void *user;
-} progress_sink;
-
-static inline void report_progress(const progress_sink *sink, const char *task, int done,
-                                   int total) {
-    if (sink->report) {
-        sink->report(sink->user, task, done, total);
-    }
-}
+#include "check/progress.h"
 
 /* What a check borrows from its caller. */
 typedef struct {

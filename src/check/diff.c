@@ -130,7 +130,7 @@ static bool judge(comparison *work, const tide_capture *const captures[2],
         if (!(flags & TIDE_REPORT_NO_DIAGNOSIS)) {
             diff_explain(pair, found);
         }
-        finding_close_case(found, flags);
+        finding_default_cause(found, flags);
     }
     const plate_sources sources = {pair->color[0], pair->color[1], work->marks,
                                    pair->depth[0], pair->depth[1], .reasons = NULL};

@@ -89,7 +89,7 @@ static bool try_picture_mistakes(const picture_pair *pair, finding *found) {
         }
     }
     if (best) {
-        text_add(finding_blame(found, best->cause), "%s", best->explanation);
+        text_add(finding_add_cause(found, best->cause), "%s", best->explanation);
     }
     return best != NULL;
 }
@@ -119,7 +119,8 @@ static bool try_shifts(const picture_pair *pair, finding *found) {
     }
     found->fit = (fitted_value){.count = 2, .value = {best.shift_x / 2.0, best.shift_y / 2.0}};
     text_add(&found->fit.name, "shift");
-    describe_shift(found->fit.value[0], found->fit.value[1], finding_blame(found, "pixel_shift"));
+    describe_shift(found->fit.value[0], found->fit.value[1],
+                   finding_add_cause(found, "pixel_shift"));
     return true;
 }
 
@@ -176,7 +177,7 @@ static bool try_depth_line(const picture_pair *pair, int inverted_side, finding 
     if ((count - on_line) * LEFT_OVER >= count || as_expected * 2 > count) {
         return false;
     }
-    text_add(finding_blame(found, "depth_convention"),
+    text_add(finding_add_cause(found, "depth_convention"),
              "the same depths are stored another way: %s = %.5g %s %+.5g",
              inverted_side == 1 ? "1 / B" : "B", slope, inverted_side == 0 ? "/ A" : "A", offset);
     return true;

@@ -20,7 +20,7 @@ text *finding_new_warning(finding *found) {
     return warning;
 }
 
-text *finding_blame(finding *found, const char *cause) {
+text *finding_add_cause(finding *found, const char *cause) {
     if (found->cause) {
         text_add(&found->explanation, "; also ");
     } else {
@@ -29,7 +29,7 @@ text *finding_blame(finding *found, const char *cause) {
     return &found->explanation;
 }
 
-void finding_close_case(finding *found, unsigned flags) {
+void finding_default_cause(finding *found, unsigned flags) {
     if (!found->cause) {
         found->cause = "unknown";
         text_add(&found->explanation, "%s",

@@ -92,9 +92,9 @@ typedef struct {
 /* Where to write the next warning. */
 text *finding_new_warning(finding *found);
 /* Where to explain one more mistake. The first one is the finding's cause. */
-text *finding_blame(finding *found, const char *cause);
+text *finding_add_cause(finding *found, const char *cause);
 /* Gives a failure that has no cause yet the cause "unknown". `flags` are the report's. */
-void finding_close_case(finding *found, unsigned flags);
+void finding_default_cause(finding *found, unsigned flags);
 /* Counts the marks, and finds the box around the wrong ones. */
 void finding_count_marks(finding *found, const uint8_t *marks);
 uint64_t finding_wrong(const finding *found);

@@ -1,4 +1,4 @@
-/* Colour as the judge compares it: 8-bit levels with 8 more bits of fraction, so that it can tell
+/* Colour as the verdict compares it: 8-bit levels with 8 more bits of fraction, so that it can tell
  * 67.5, which may round either way, from 67.1, which may not. */
 #ifndef CHECK_LEVELS_H
 #define CHECK_LEVELS_H

@@ -61,7 +61,7 @@ typedef struct {
     float jitter;     /* as `scatter`, but in pixels */
     float depth_bias; /* in parts of the nearness at the near plane; `seed` gives each object a sign
                        */
-    float rounding;   /* relative, for rounded_elsewhere */
+    float rounding;   /* relative, for with_rounding_error */
     uint32_t seed;
 } vertex_variation;
 
@@ -91,6 +91,12 @@ typedef struct {
     vertex_variation vertices;
     sampling_variation sampling;
     target_variation target;
+
+    /* With multisampling. */
+    bool resolves_encoded; /* samples are clamped and encoded before they are averaged */
+    bool flips_samples;    /* their places are upside down, as in a target whose rows run upward */
+
+    bool has_one_shadow_tap; /* a comparison reads the nearest texel, and does not blend four */
 
     /* Mistakes. */
     bool back_faces_culled;

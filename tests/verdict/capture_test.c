@@ -1,6 +1,6 @@
 /* One frame, stored in the ways that engines store it, and in ways that cannot be judged. Decoding
  * each kind of file is tested in tests/image. */
-#include "verdict/hearing.h"
+#include "verdict/checked_scene.h"
 
 #include "base/maths.h"
 #include "image/depth.h"
@@ -12,15 +12,15 @@
 enum { WIDTH = 160, HEIGHT = 90, PIXELS = WIDTH * HEIGHT };
 
 typedef struct {
-    hearing court;
+    checked_scene compared;
     picture color, depth;
 } fixture;
 
 static int set_up(void **state) {
     fixture *f = *state = calloc(1, sizeof *f);
-    f->court = hearing_open("godot/solid", WIDTH, HEIGHT, NULL);
-    f->color = hearing_draw(&f->court, TIDE_LAYER_COLOR);
-    f->depth = hearing_draw(&f->court, TIDE_LAYER_DEPTH);
+    f->compared = checked_open("godot/solid", WIDTH, HEIGHT, NULL);
+    f->color = checked_draw(&f->compared, TIDE_LAYER_COLOR);
+    f->depth = checked_draw(&f->compared, TIDE_LAYER_DEPTH);
     return 0;
 }
 
@@ -28,7 +28,7 @@ static int tear_down(void **state) {
     fixture *f = *state;
     picture_free(&f->color);
     picture_free(&f->depth);
-    hearing_close(&f->court);
+    checked_close(&f->compared);
     free(f);
     return 0;
 }
@@ -53,7 +53,7 @@ static float to_half(double value) {
 /* The fixture's depth, times `factor`, in a convention. */
 static double stored_depth(const fixture *f, tide_depth_convention convention, int i,
                            double factor) {
-    const scene_camera *lens = &f->court.world->camera;
+    const scene_camera *lens = &f->compared.world->camera;
     const depth_camera camera =
         depth_camera_make(WIDTH, HEIGHT, lens->fov_y, lens->near, lens->far);
     const double view = ((const float *)f->depth.pixels)[i];
@@ -61,11 +61,12 @@ static double stored_depth(const fixture *f, tide_depth_convention convention, i
                            view < lens->far ? view * factor : view);
 }
 
-static const finding *hear_depth(fixture *f, picture depth, tide_depth_convention convention,
-                                 tide_depth_packing packing) {
-    assert_ok(f->court.context, tide_capture_set_depth_format(f->court.context, f->court.capture,
-                                                              convention, packing));
-    return hear_pictures(&f->court, &f->color, &depth);
+static const finding *check_depth(fixture *f, picture depth, tide_depth_convention convention,
+                                  tide_depth_packing packing) {
+    assert_ok(f->compared.context,
+              tide_capture_set_depth_format(f->compared.context, f->compared.capture, convention,
+                                            packing));
+    return check_pictures(&f->compared, &f->color, &depth);
 }
 
 static void sixteen_bit_colour_passes(void **state) {
@@ -75,27 +76,27 @@ static void sixteen_bit_colour_passes(void **state) {
         wide[i] = (uint16_t)(((const uint8_t *)f->color.pixels)[i] * 257);
     }
     const picture image = view_of(wide, 4, SAMPLE_UINT16);
-    assert_verdict(hear_pictures(&f->court, &image, NULL), TIDE_PASS);
+    assert_verdict(check_pictures(&f->compared, &image, NULL), TIDE_PASS);
 }
 
 static void float_colour_passes_linear_or_encoded(void **state) {
     fixture *f = *state;
-    picture light = hearing_draw(&f->court, TIDE_LAYER_LINEAR);
+    picture light = checked_draw(&f->compared, TIDE_LAYER_LINEAR);
     float *values = light.pixels;
     for (int i = 0; i < 4 * PIXELS; i++) {
         values[i] = to_half(values[i]);
     }
-    const finding *found = hear_pictures(&f->court, &light, NULL);
+    const finding *found = check_pictures(&f->compared, &light, NULL);
     assert_verdict(found, TIDE_PASS);
     assert_int_equal(found->warning_count, 0);
     for (int i = 0; i < 4 * PIXELS; i++) {
         values[i] = (float)((const uint8_t *)f->color.pixels)[i] / 255;
     }
-    found = hear_pictures(&f->court, &light, NULL);
+    found = check_pictures(&f->compared, &light, NULL);
     assert_verdict(found, TIDE_PASS);
     assert_contains(text_string(&found->warnings[0]), "already encoded");
     values[4 * (7 * WIDTH + 5) + 1] = NAN;
-    assert_refused(hear_pictures(&f->court, &light, NULL), "(5, 7)");
+    assert_refused(check_pictures(&f->compared, &light, NULL), "(5, 7)");
     picture_free(&light);
 }
 
@@ -109,21 +110,21 @@ static void a_raw_dump_follows_its_layout(void **state) {
             ((const uint8_t *)f->color.pixels)[i];
     }
     const char *path = scratch_file("dump", dump, sizeof dump);
-    tide_context *context = f->court.context;
-    assert_ok(context, tide_capture_set_layout(context, f->court.capture, TIDE_CAPTURE_COLOR,
+    tide_context *context = f->compared.context;
+    assert_ok(context, tide_capture_set_layout(context, f->compared.capture, TIDE_CAPTURE_COLOR,
                                                "bgra8", 0, 0, PITCH));
-    assert_verdict(hear_files(&f->court, path, NULL), TIDE_FAIL);
+    assert_verdict(check_files(&f->compared, path, NULL), TIDE_FAIL);
     assert_ok(context,
-              tide_capture_set_bottom_up(context, f->court.capture, TIDE_CAPTURE_COLOR, 1));
-    assert_verdict(hear_files(&f->court, path, NULL), TIDE_PASS);
-    assert_verdict(hear_files(&f->court, scratch_file("cut", dump, sizeof dump / 2), NULL),
+              tide_capture_set_bottom_up(context, f->compared.capture, TIDE_CAPTURE_COLOR, 1));
+    assert_verdict(check_files(&f->compared, path, NULL), TIDE_PASS);
+    assert_verdict(check_files(&f->compared, scratch_file("cut", dump, sizeof dump / 2), NULL),
                    TIDE_CANNOT_JUDGE);
 }
 
 static void alpha_is_only_a_warning(void **state) {
     fixture *f = *state;
     ((uint8_t *)f->color.pixels)[3] = 0;
-    const finding *found = hear_pictures(&f->court, &f->color, NULL);
+    const finding *found = check_pictures(&f->compared, &f->color, NULL);
     assert_verdict(found, TIDE_PASS);
     assert_contains(text_string(&found->warnings[0]), "alpha is not opaque in 1 of");
 }
@@ -132,21 +133,21 @@ static void unfit_colour_is_not_judged(void **state) {
     fixture *f = *state;
     picture narrow = f->color;
     narrow.width--;
-    assert_refused(hear_pictures(&f->court, &narrow, NULL), "159x90");
-    assert_refused(hear_files(&f->court, scratch_path("absent.png"), NULL), "absent.png");
+    assert_refused(check_pictures(&f->compared, &narrow, NULL), "159x90");
+    assert_refused(check_files(&f->compared, scratch_path("absent.png"), NULL), "absent.png");
     byte_buffer jpeg = sample_jpeg();
-    assert_refused(hear_files(&f->court, scratch_file("a.png", jpeg.data, jpeg.size), NULL),
+    assert_refused(check_files(&f->compared, scratch_file("a.png", jpeg.data, jpeg.size), NULL),
                    "lossy");
     free(jpeg.data);
     memset(f->color.pixels, 255, (size_t)4 * PIXELS);
-    assert_refused(hear_pictures(&f->court, &f->color, NULL), "blank");
+    assert_refused(check_pictures(&f->compared, &f->color, NULL), "blank");
 }
 
 static void a_scene_that_shows_nothing_never_passes(void **state) {
     fixture *f = *state;
-    hearing_set(&f->court, "camera.target", "0,30,6");
-    picture empty = hearing_draw(&f->court, TIDE_LAYER_COLOR);
-    assert_refused(hear_pictures(&f->court, &empty, NULL), "blank");
+    checked_set(&f->compared, "camera.target", "0,30,6");
+    picture empty = checked_draw(&f->compared, TIDE_LAYER_COLOR);
+    assert_refused(check_pictures(&f->compared, &empty, NULL), "blank");
     picture_free(&empty);
 }
 
@@ -159,12 +160,12 @@ static void depth_errors_are_in_metres_in_every_convention(void **state) {
         for (int i = 0; i < PIXELS; i++) {
             values[i] = (float)stored_depth(f, way, i, 1);
         }
-        assert_verdict(hear_depth(f, image, way, TIDE_PACKING_NONE), TIDE_PASS);
+        assert_verdict(check_depth(f, image, way, TIDE_PACKING_NONE), TIDE_PASS);
         assert_int_not_equal(
-            hear_depth(f, image, (way + 1) % DEPTH_CONVENTION_COUNT, TIDE_PACKING_NONE)->verdict,
+            check_depth(f, image, (way + 1) % DEPTH_CONVENTION_COUNT, TIDE_PACKING_NONE)->verdict,
             TIDE_PASS);
         values[middle] = (float)stored_depth(f, way, middle, 1.01);
-        const finding *found = hear_depth(f, image, way, TIDE_PACKING_NONE);
+        const finding *found = check_depth(f, image, way, TIDE_PACKING_NONE);
         assert_verdict(found, TIDE_FAIL);
         assert_int_equal(found->depth.pixels, 1);
         assert_float_equal(found->depth.worst, ((const float *)f->depth.pixels)[middle] / 100,
@@ -178,10 +179,10 @@ static void sixteen_bit_depth_keeps_its_bits(void **state) {
     for (int wrong = 0; wrong < 2; wrong++) {
         for (int i = 0; i < PIXELS; i++) {
             const double metres = stored_depth(f, TIDE_DEPTH_VIEW, i, wrong ? 1.002 : 1);
-            values[i] = (uint16_t)lround(metres / f->court.world->camera.far * UINT16_MAX);
+            values[i] = (uint16_t)lround(metres / f->compared.world->camera.far * UINT16_MAX);
         }
         assert_verdict(
-            hear_depth(f, view_of(values, 1, SAMPLE_UINT16), TIDE_DEPTH_VIEW, TIDE_PACKING_NONE),
+            check_depth(f, view_of(values, 1, SAMPLE_UINT16), TIDE_DEPTH_VIEW, TIDE_PACKING_NONE),
             wrong ? TIDE_FAIL : TIDE_PASS);
     }
 }
@@ -199,7 +200,7 @@ static void packed_depth_passes_in_both_orders(void **state) {
             }
         }
         assert_verdict(
-            hear_depth(f, view_of(bytes, 4, SAMPLE_UINT8), TIDE_DEPTH_ZERO_TO_ONE, packing),
+            check_depth(f, view_of(bytes, 4, SAMPLE_UINT8), TIDE_DEPTH_ZERO_TO_ONE, packing),
             TIDE_PASS);
     }
 }
@@ -211,16 +212,16 @@ static void unfit_depth_is_not_judged(void **state) {
     for (int i = 0; i < PIXELS; i++) {
         values[i] = to_half(stored_depth(f, TIDE_DEPTH_REVERSED, i, 1));
     }
-    assert_verdict(hear_depth(f, image, TIDE_DEPTH_REVERSED, TIDE_PACKING_NONE), TIDE_PASS);
+    assert_verdict(check_depth(f, image, TIDE_DEPTH_REVERSED, TIDE_PACKING_NONE), TIDE_PASS);
     for (int i = 0; i < PIXELS; i++) {
         values[i] = to_half(stored_depth(f, TIDE_DEPTH_ZERO_TO_ONE, i, 1));
     }
-    assert_refused(hear_depth(f, image, TIDE_DEPTH_ZERO_TO_ONE, TIDE_PACKING_NONE),
+    assert_refused(check_depth(f, image, TIDE_DEPTH_ZERO_TO_ONE, TIDE_PACKING_NONE),
                    "its steps are 0.1");
     values[0] = NAN;
-    assert_refused(hear_depth(f, image, TIDE_DEPTH_VIEW, TIDE_PACKING_NONE), "NaN");
+    assert_refused(check_depth(f, image, TIDE_DEPTH_VIEW, TIDE_PACKING_NONE), "NaN");
     memset(values, 0, sizeof values);
-    assert_refused(hear_depth(f, image, TIDE_DEPTH_REVERSED, TIDE_PACKING_NONE), "blank");
+    assert_refused(check_depth(f, image, TIDE_DEPTH_REVERSED, TIDE_PACKING_NONE), "blank");
 }
 
 #define WITH_FIXTURE(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)

@@ -1,5 +1,5 @@
 /* Frames that other renderers drew: every correct one passes, and every wrong one fails. */
-#include "verdict/hearing.h"
+#include "verdict/checked_scene.h"
 
 #include <glob.h>
 #include <stdio.h>
@@ -9,8 +9,8 @@
 enum { PATH_CAPACITY = 256 };
 
 /* Returns how many frames there were. */
-static size_t hear_all(hearing *court, const char *scene_path, const char *pattern,
-                       tide_verdict expected) {
+static size_t check_all(checked_scene *compared, const char *scene_path, const char *pattern,
+                        tide_verdict expected) {
     char path[PATH_CAPACITY];
     (void)snprintf(path, sizeof path, "%.*s/%s", (int)(strrchr(scene_path, '/') - scene_path),
                    scene_path, pattern);
@@ -20,21 +20,22 @@ static size_t hear_all(hearing *court, const char *scene_path, const char *patte
     for (size_t i = 0; i < count; i++) {
         const char *frame = frames.gl_pathv[i];
         (void)snprintf(path, sizeof path, "%.*s-depth.exr", (int)(strlen(frame) - 4), frame);
-        assert_verdict(hear_files(court, frame, access(path, R_OK) == 0 ? path : NULL), expected);
+        assert_verdict(check_files(compared, frame, access(path, R_OK) == 0 ? path : NULL),
+                       expected);
     }
     globfree(&frames);
     return count;
 }
 
-static size_t hear_every_scene(const char *pattern, tide_verdict expected) {
+static size_t check_every_scene(const char *pattern, tide_verdict expected) {
     glob_t scenes;
     assert_int_equal(glob("tests/data/*/*/scene.json", 0, NULL, &scenes), 0);
     size_t count = 0;
     for (size_t i = 0; i < scenes.gl_pathc; i++) {
-        hearing court = {.context = create_context(), .capture = tide_capture_create()};
-        court.world = load_scene(court.context, scenes.gl_pathv[i]);
-        count += hear_all(&court, scenes.gl_pathv[i], pattern, expected);
-        hearing_close(&court);
+        checked_scene compared = {.context = create_context(), .capture = tide_capture_create()};
+        compared.world = load_scene(compared.context, scenes.gl_pathv[i]);
+        count += check_all(&compared, scenes.gl_pathv[i], pattern, expected);
+        checked_close(&compared);
     }
     globfree(&scenes);
     return count;
@@ -42,42 +43,42 @@ static size_t hear_every_scene(const char *pattern, tide_verdict expected) {
 
 static void correct_frames_pass(void **state) {
     (void)state;
-    assert_true(hear_every_scene("{godot,h100-*,llvmpipe}.png", TIDE_PASS) >= 25);
+    assert_true(check_every_scene("{godot,h100-*,llvmpipe}.png", TIDE_PASS) >= 25);
 }
 
 static void wrong_frames_fail(void **state) {
     (void)state;
-    assert_true(hear_every_scene("wrong/*.png", TIDE_FAIL) >= 42);
+    assert_true(check_every_scene("wrong/*.png", TIDE_FAIL) >= 42);
 }
 
 static void frames_of_other_scenes_fail(void **state) {
     (void)state;
-    hearing court = hearing_open("godot/waterfall-clean", 640, 360, NULL);
-    assert_verdict(hear_files(&court, "tests/data/godot/waterfall-messy/godot.png", NULL),
+    checked_scene compared = checked_open("godot/waterfall-clean", 640, 360, NULL);
+    assert_verdict(check_files(&compared, "tests/data/godot/waterfall-messy/godot.png", NULL),
                    TIDE_FAIL);
-    assert_verdict(hear_files(&court, "tests/data/godot/grass/godot.png", NULL), TIDE_FAIL);
-    assert_verdict(hear_files(&court, "tests/data/godot/waterfall-clean/godot.png",
-                              "tests/data/godot/waterfall-messy/godot-depth.exr"),
+    assert_verdict(check_files(&compared, "tests/data/godot/grass/godot.png", NULL), TIDE_FAIL);
+    assert_verdict(check_files(&compared, "tests/data/godot/waterfall-clean/godot.png",
+                               "tests/data/godot/waterfall-messy/godot-depth.exr"),
                    TIDE_FAIL);
-    hearing_close(&court);
+    checked_close(&compared);
 }
 
 static void the_arithmetic_and_the_excuses_are_told(void **state) {
     (void)state;
-    hearing court = hearing_open("gpu/grass", 640, 360, NULL);
-    const finding *found = hear_files(&court, "tests/data/gpu/grass/llvmpipe.png", NULL);
+    checked_scene compared = checked_open("gpu/grass", 640, 360, NULL);
+    const finding *found = check_files(&compared, "tests/data/gpu/grass/llvmpipe.png", NULL);
     assert_string_equal(text_string(&found->gpu), "8-bit filter arithmetic");
     assert_in_range(found->marked[EXCUSE_FILTERING], 1000, 10000);
     assert_in_range(found->marked[EXCUSE_EDGE], 1, 500);
     assert_contains(text_string(&found->warnings[0]), "smoothstep");
-    hearing_close(&court);
+    checked_close(&compared);
 
-    court = hearing_open("gpu/waterfall", 640, 360, NULL);
-    found = hear_files(&court, "tests/data/gpu/waterfall/h100-gl.png", NULL);
+    compared = checked_open("gpu/waterfall", 640, 360, NULL);
+    found = check_files(&compared, "tests/data/gpu/waterfall/h100-gl.png", NULL);
     assert_contains(text_string(&found->gpu), "8-bit weights in the bias table");
-    found = hear_files(&court, "tests/data/gpu/waterfall/h100-d3d.png", NULL);
+    found = check_files(&compared, "tests/data/gpu/waterfall/h100-d3d.png", NULL);
     assert_int_equal(found->gpu.length, 0);
-    hearing_close(&court);
+    checked_close(&compared);
 }
 
 int main(void) {

@@ -1,8 +1,8 @@
 /* Properties of the tolerance: what it must excuse, and how small a fault it must still catch. */
-#include "verdict/hearing.h"
+#include "verdict/checked_scene.h"
 
 #include "api/context.h"
-#include "check/tolerance/survey.h"
+#include "check/verdict/ranges.h"
 #include "model/model.h"
 #include "model/random_scene.h"
 #include "scene/load.h"
@@ -31,15 +31,15 @@ static void the_model_passes_on_random_scenes(void **state) {
     (void)state;
     int passed = 0;
     for (uint64_t seed = 0; seed < RANDOM_SCENES; seed++) {
-        hearing court = {.context = create_context(), .capture = tide_capture_create()};
-        failure *error = &court.context->error;
+        checked_scene compared = {.context = create_context(), .capture = tide_capture_create()};
+        failure *error = &compared.context->error;
         char *json = random_scene(seed);
         const scene_text input = {json, strlen(json), RANDOM_SCENE_FOLDER, NULL};
-        court.world = scene_load_text(&input, renderer_stages(), NULL, error);
+        compared.world = scene_load_text(&input, renderer_stages(), NULL, error);
         picture color;
         picture depth;
-        assert_true(court.world && model_render(court.world, &color, &depth, error));
-        const finding *found = hear_pictures(&court, &color, &depth);
+        assert_true(compared.world && model_render(compared.world, &color, &depth, error));
+        const finding *found = check_pictures(&compared, &color, &depth);
         if (found->verdict == TIDE_CANNOT_JUDGE) {
             assert_contains(text_string(&found->explanation), "blank");
         } else {
@@ -52,7 +52,7 @@ static void the_model_passes_on_random_scenes(void **state) {
         picture_free(&color);
         picture_free(&depth);
         free(json);
-        hearing_close(&court);
+        checked_close(&compared);
     }
     assert_true(passed > RANDOM_SCENES / 2);
 }
@@ -60,33 +60,33 @@ static void the_model_passes_on_random_scenes(void **state) {
 static void a_larger_frame_does_not_dilute_a_fault(void **state) {
     (void)state;
     for (int scale = 1; scale <= 8; scale *= 8) {
-        hearing court = hearing_open("godot/solid", 160 * scale, 90 * scale, NULL);
+        checked_scene compared = checked_open("godot/solid", 160 * scale, 90 * scale, NULL);
         const int x = 122 * scale;
         const int y = 34 * scale;
         const struct { int side, amount; } faults[] = {{1, 40}, {2, 6}, {12, 1}};
         for (size_t i = 0; i < COUNT_OF(faults); i++) {
-            picture color = hearing_draw(&court, TIDE_LAYER_COLOR);
+            picture color = checked_draw(&compared, TIDE_LAYER_COLOR);
             const int side = faults[i].side;
             brighten(&color, (pixel_region){x, y, x + side, y + side}, faults[i].amount);
-            const finding *found = hear_pictures(&court, &color, NULL);
+            const finding *found = check_pictures(&compared, &color, NULL);
             assert_verdict(found, TIDE_FAIL);
             assert_true(found->box.left >= x && found->box.right <= x + side);
             assert_true(found->box.top >= y && found->box.bottom <= y + side);
             picture_free(&color);
         }
-        hearing_close(&court);
+        checked_close(&compared);
     }
 }
 
 static void assert_caught(const char *folder, const char *key, const char *wrong,
                           const char *right) {
-    hearing court = hearing_open(folder, 320, 180, (const char *[]){key, wrong, NULL});
-    picture color = hearing_draw(&court, TIDE_LAYER_COLOR);
-    assert_verdict(hear_pictures(&court, &color, NULL), TIDE_PASS);
-    hearing_set(&court, key, right);
-    assert_verdict(hear_pictures(&court, &color, NULL), TIDE_FAIL);
+    checked_scene compared = checked_open(folder, 320, 180, (const char *[]){key, wrong, NULL});
+    picture color = checked_draw(&compared, TIDE_LAYER_COLOR);
+    assert_verdict(check_pictures(&compared, &color, NULL), TIDE_PASS);
+    checked_set(&compared, key, right);
+    assert_verdict(check_pictures(&compared, &color, NULL), TIDE_FAIL);
     picture_free(&color);
-    hearing_close(&court);
+    checked_close(&compared);
 }
 
 static void small_mistakes_fail(void **state) {
@@ -101,47 +101,48 @@ static void small_mistakes_fail(void **state) {
 /* A port that computes in 32-bit floats is right, however late or far the scene is. */
 static void float_error_grows_with_time_and_distance(void **state) {
     (void)state;
-    hearing court =
-        hearing_open("gpu/gerstner-ocean", 320, 180, (const char *[]){"time", "40000.004", NULL});
-    picture color = hearing_draw(&court, TIDE_LAYER_COLOR);
-    hearing_set(&court, "time", "40000");
-    const finding *found = hear_pictures(&court, &color, NULL);
+    checked_scene compared =
+        checked_open("gpu/gerstner-ocean", 320, 180, (const char *[]){"time", "40000.004", NULL});
+    picture color = checked_draw(&compared, TIDE_LAYER_COLOR);
+    checked_set(&compared, "time", "40000");
+    const finding *found = check_pictures(&compared, &color, NULL);
     assert_verdict(found, TIDE_PASS);
     assert_true(found->marked[EXCUSE_FLOAT_ERROR] > 0);
     picture_free(&color);
-    hearing_close(&court);
+    checked_close(&compared);
     assert_caught("gpu/gerstner-ocean", "time", "4.004", "4");
 }
 
 static void a_probe_gives_the_range_that_passes(void **state) {
     (void)state;
-    hearing court = hearing_open("godot/solid", 160, 90, NULL);
-    picture color = hearing_draw(&court, TIDE_LAYER_COLOR);
+    checked_scene compared = checked_open("godot/solid", 160, 90, NULL);
+    picture color = checked_draw(&compared, TIDE_LAYER_COLOR);
     pixel_tolerance sky;
-    assert_true(
-        tolerance_at(court.context->renderer, court.world, 3, 2, &sky, &court.context->error));
+    assert_true(tolerance_at(compared.context->renderer, compared.world, 3, 2, &sky,
+                             &compared.context->error));
     assert_int_equal(sky.reasons, 0);
     assert_int_equal(sky.low[0], 0x87 - 2);
     assert_int_equal(sky.high[0], 0x87 + 1);
     pixel_at(&color, 3, 2)[0] = (uint8_t)sky.high[0];
-    assert_verdict(hear_pictures(&court, &color, NULL), TIDE_PASS);
+    assert_verdict(check_pictures(&compared, &color, NULL), TIDE_PASS);
     pixel_at(&color, 3, 2)[0]++;
-    assert_verdict(hear_pictures(&court, &color, NULL), TIDE_FAIL);
+    assert_verdict(check_pictures(&compared, &color, NULL), TIDE_FAIL);
     picture_free(&color);
-    hearing_close(&court);
+    checked_close(&compared);
 }
 
 static void threads_do_not_change_a_finding(void **state) {
     (void)state;
-    hearing court = hearing_open("gpu/planar-water", 640, 360, NULL);
+    checked_scene compared = checked_open("gpu/planar-water", 640, 360, NULL);
     uint64_t marked[2][MARK_COUNT];
     for (int i = 0; i < 2; i++) {
-        assert_ok(court.context, tide_context_set_threads(court.context, 1 + 2 * i));
-        const finding *found = hear_files(&court, "tests/data/gpu/planar-water/llvmpipe.png", NULL);
+        assert_ok(compared.context, tide_context_set_threads(compared.context, 1 + 2 * i));
+        const finding *found =
+            check_files(&compared, "tests/data/gpu/planar-water/llvmpipe.png", NULL);
         memcpy(marked[i], found->marked, sizeof marked[i]);
     }
     assert_memory_equal(marked[0], marked[1], sizeof marked[0]);
-    hearing_close(&court);
+    checked_close(&compared);
 }
 
 /* Trials rely on it. The renderer draws the scene in the dark first, so that nothing is right by
@@ -150,30 +151,31 @@ static void a_block_of_a_lake_has_the_bits_of_the_whole_frame(void **state) {
     (void)state;
     random_source source = {7};
     for (int round = 0; round < 12; round++) {
-        hearing court =
-            hearing_open("gpu/planar-water", 330, 200,
+        checked_scene compared =
+            checked_open("gpu/planar-water", 330, 200,
                          (const char *[]){"lake.perturbation", round % 3 ? "1" : "30",
                                           "lake.refraction_half_size", round % 2 ? "true" : "false",
                                           "lake.reflection_fov", round % 4 ? "0" : "20",
                                           "camera.up", round < 6 ? "0,1,0" : "1,1,0", NULL});
-        renderer *drawer = court.context->renderer;
-        failure *error = &court.context->error;
-        const subject what = {.world = court.world, .mistakes.reflection_flipped = round == 5};
+        renderer *drawer = compared.context->renderer;
+        failure *error = &compared.context->error;
+        const variant what = {.world = compared.world, .mistakes.reflection_flipped = round == 5};
         canvas whole;
         canvas part;
         block_set blocks;
-        assert_true(canvas_create(&whole, court.world, false, error));
-        assert_true(canvas_create(&part, court.world, false, error));
+        assert_true(canvas_create(&whole, compared.world, false, error));
+        assert_true(canvas_create(&part, compared.world, false, error));
         assert_true(block_set_create(&blocks, 330, 200, error));
         blocks.is_chosen[random_int(&source, blocks.count / 2, blocks.count - 1)] = true;
         block_set_list(&blocks);
 
-        assert_true(paint(drawer, &(painting){.what = &what}, &whole, error));
-        court.world->sun.energy = 0;
-        court.world->background.r = 0;
-        assert_true(paint(drawer, &(painting){.what = &what}, &part, error));
-        hearing_set(&court, "sun.energy", "1");
-        assert_true(paint(drawer, &(painting){.what = &what, .blocks = &blocks}, &part, error));
+        assert_true(draw_variant(drawer, &(drawing){.what = &what}, &whole, error));
+        compared.world->sun.energy = 0;
+        compared.world->background.r = 0;
+        assert_true(draw_variant(drawer, &(drawing){.what = &what}, &part, error));
+        checked_set(&compared, "sun.energy", "1");
+        assert_true(
+            draw_variant(drawer, &(drawing){.what = &what, .blocks = &blocks}, &part, error));
         const pixel_region block = blocks.regions[0];
         for (int y = block.top; y < block.bottom; y++) {
             const int i = y * 330 + block.left;
@@ -183,7 +185,7 @@ static void a_block_of_a_lake_has_the_bits_of_the_whole_frame(void **state) {
         canvas_free(&whole);
         canvas_free(&part);
         block_set_free(&blocks);
-        hearing_close(&court);
+        checked_close(&compared);
     }
 }
 
@@ -196,31 +198,31 @@ static void undefined_maths_is_warned_of(void **state) {
          "zero vector"},
         {"godot/grass", "grass.player_displacement_size", "0", "divides by zero"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        hearing court =
-            hearing_open(cases[i][0], 64, 36, (const char *[]){cases[i][1], cases[i][2], NULL});
-        picture color = hearing_draw(&court, TIDE_LAYER_COLOR);
-        const finding *found = hear_pictures(&court, &color, NULL);
+        checked_scene compared =
+            checked_open(cases[i][0], 64, 36, (const char *[]){cases[i][1], cases[i][2], NULL});
+        picture color = checked_draw(&compared, TIDE_LAYER_COLOR);
+        const finding *found = check_pictures(&compared, &color, NULL);
         assert_verdict(found, TIDE_PASS);
         assert_true(found->warning_count > 0);
         assert_contains(text_string(&found->warnings[found->warning_count - 1]), cases[i][3]);
         picture_free(&color);
-        hearing_close(&court);
+        checked_close(&compared);
     }
 }
 
 /* Too slow for any one pixel to leave its range. */
 static void a_late_frame_of_slow_water_fails(void **state) {
     (void)state;
-    hearing court =
-        hearing_open("gpu/noise-ocean", 640, 360,
+    checked_scene compared =
+        checked_open("gpu/noise-ocean", 640, 360,
                      (const char *[]){"sea.noise_1_speed", "0.4", "sea.mesh.plane.vertices",
                                       "300,300", "time", "4.2667", NULL});
-    picture color = hearing_draw(&court, TIDE_LAYER_COLOR);
-    hearing_set(&court, "time", "4.25");
-    const finding *found = hear_pictures(&court, &color, NULL);
+    picture color = checked_draw(&compared, TIDE_LAYER_COLOR);
+    checked_set(&compared, "time", "4.25");
+    const finding *found = check_pictures(&compared, &color, NULL);
     assert_verdict(found, TIDE_FAIL);
     picture_free(&color);
-    hearing_close(&court);
+    checked_close(&compared);
 }
 
 int main(void) {

@@ -1,4 +1,4 @@
-/* Multisampling left on. The renderer takes one sample a pixel, so the judge cannot try this; the
+/* Multisampling left on. The renderer takes one sample a pixel, so the verdict cannot try this; the
  * mean of frames drawn at each sample's place comes close enough to tell. */
 #include "check/diagnosis/mistakes.h"
 
@@ -23,8 +23,8 @@ typedef struct {
     float linear[3], encoded[3];
 } mean_color;
 
-static size_t list_pixels(const inquiry *search, mean_color *means) {
-    const evidence *capture = search->court->capture;
+static size_t list_pixels(const cause_search *search, mean_color *means) {
+    const captured_frame *capture = search->compared->capture;
     size_t count = 0;
     for (int k = 0; k < search->sample.chosen_count; k++) {
         const pixel_region block = search->sample.regions[k];
@@ -51,7 +51,7 @@ static void add_drawing(const levels *drawn, double weight, mean_color *means, s
     }
 }
 
-static size_t count_close(const inquiry *search, const mean_color *means, size_t count) {
+static size_t count_close(const cause_search *search, const mean_color *means, size_t count) {
     size_t close = 0;
     for (const mean_color *mean = means; mean < means + count; mean++) {
         levels low = {{WHITE, WHITE, WHITE}, 0};
@@ -61,7 +61,7 @@ static size_t count_close(const inquiry *search, const mean_color *means, size_t
             low.rgb[c] = level_from_unit(mean->encoded[c]);
             high.rgb[c] = level_from_unit(srgb_encode(mean->linear[c]));
         }
-        const levels actual = search->court->capture->color[mean->pixel];
+        const levels actual = search->compared->capture->color[mean->pixel];
         close += levels_gap(actual, low, high) <
                  CLOSE_SHARE * levels_distance(actual, search->base_color[mean->pixel]);
     }
@@ -69,7 +69,7 @@ static size_t count_close(const inquiry *search, const mean_color *means, size_t
 }
 
 /* `down` is -1 for an API whose rows run upward. */
-static double share_explained(inquiry *search, theory *guess, size_t pattern, int down,
+static double share_explained(cause_search *search, candidate *guess, size_t pattern, int down,
                               mean_color *means) {
     const size_t count = list_pixels(search, means);
     const float *shift = search->base->mistakes.shift;
@@ -77,25 +77,25 @@ static double share_explained(inquiry *search, theory *guess, size_t pattern, in
         const int8_t *place = patterns[pattern].places[i];
         guess->mistakes.shift[0] = shift[0] - (float)place[0] / 16;
         guess->mistakes.shift[1] = shift[1] - (float)(place[1] * down) / 16;
-        if (isinf(inquiry_score(search, guess).sharp)) {
+        if (isinf(search_score(search, guess).sharp)) {
             return 0;
         }
-        add_drawing(search->court->scratch.color, 1.0 / patterns[pattern].count, means, count);
+        add_drawing(search->compared->scratch.color, 1.0 / patterns[pattern].count, means, count);
     }
     return count < LEAST_PIXELS ? 0 : (double)count_close(search, means, count) / (double)count;
 }
 
-bool looks_antialiased(inquiry *search) {
-    theory *guess = inquiry_propose(search, NULL, 0);
+bool looks_antialiased(cause_search *search) {
+    candidate *guess = search_propose(search, NULL, 0);
     const size_t most = (size_t)search->sample.chosen_count * BLOCK_SIDE * BLOCK_SIDE;
     mean_color *means = malloc((most + 1) * sizeof *means);
     double best = 0;
-    if (inquiry_has_memory(search, means) && guess) {
+    if (search_has_memory(search, means) && guess) {
         for (size_t i = 0; i < 2 * COUNT_OF(patterns); i++) {
             best = fmax(best, share_explained(search, guess, i / 2, i % 2 ? -1 : 1, means));
         }
     }
     free(means);
-    theory_free(guess);
+    candidate_free(guess);
     return best >= ENOUGH_PIXELS;
 }

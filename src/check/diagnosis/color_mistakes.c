@@ -46,7 +46,7 @@ static void recolor_scene(scene *world, unsigned groups, recoloring *change) {
 }
 
 /* Returns whether the scene has any colour textures. */
-static bool leave_textures_encoded(theory *guess) {
+static bool leave_textures_encoded(candidate *guess) {
     misreading *misread = &guess->mistakes.sampling.misread;
     if (misread->mistake != LOOKUP_RIGHT) {
         return false;
@@ -88,21 +88,22 @@ static const decoding_mistake decoded_twice = {"colors_decoded_twice",
 static const decoding_mistake gamma_decoded = {
     "gamma_2_2", "decoded with a power of 2.2, not with the sRGB curve", decoded_by_gamma};
 
-static void try_groups(inquiry *search, const decoding_mistake *mistake, unsigned groups) {
-    theory *guess = inquiry_propose(search, mistake->cause, 0.1 * __builtin_popcount(groups));
+static void try_groups(cause_search *search, const decoding_mistake *mistake, unsigned groups) {
+    candidate *guess = search_propose(search, mistake->cause, 0.1 * __builtin_popcount(groups));
     if (!guess || ((groups & OF_TEXTURES) && !leave_textures_encoded(guess))) {
-        theory_free(guess);
+        candidate_free(guess);
         return;
     }
     recolor_scene(guess->world, groups, mistake->change);
     describe_groups(groups, &guess->explanation);
     text_add(&guess->explanation, " were %s", mistake->predicate);
-    inquiry_submit(search, guess);
+    search_submit(search, guess);
 }
 
 /* One colour of an object, or with a `param` of -1 all of them. */
-static void try_object(inquiry *search, const decoding_mistake *mistake, int index, int param) {
-    theory *guess = inquiry_propose(search, mistake->cause, 0.5);
+static void try_object(cause_search *search, const decoding_mistake *mistake, int index,
+                       int param) {
+    candidate *guess = search_propose(search, mistake->cause, 0.5);
     if (!guess) {
         return;
     }
@@ -115,29 +116,29 @@ static void try_object(inquiry *search, const decoding_mistake *mistake, int ind
         text_add(&guess->explanation, "%s.%s was", object->name, object->stage->params[param].name);
     }
     text_add(&guess->explanation, " %s", mistake->predicate);
-    inquiry_submit(search, guess);
+    search_submit(search, guess);
 }
 
-static void try_decoding(inquiry *search, const decoding_mistake *mistake) {
+static void try_decoding(cause_search *search, const decoding_mistake *mistake) {
     const scene *world = search->base->world;
     const unsigned all = mistake == &not_decoded ? OF_EVERYTHING : OF_EVERYTHING & ~OF_TEXTURES;
     for (unsigned groups = 1; groups <= all; groups++) {
         try_groups(search, mistake, groups);
     }
-    for (int k = 0; k < search->culprit_count; k++) {
-        const scene_object *object = &world->objects[search->culprits[k]];
-        try_object(search, mistake, search->culprits[k], -1);
+    for (int k = 0; k < search->object_count; k++) {
+        const scene_object *object = &world->objects[search->objects[k]];
+        try_object(search, mistake, search->objects[k], -1);
         for (int p = 0; p < object->stage->param_count; p++) {
             if (object->stage->params[p].type == PARAM_COLOR && object->values[p].given) {
-                try_object(search, mistake, search->culprits[k], p);
+                try_object(search, mistake, search->objects[k], p);
             }
         }
     }
 }
 
 /* `groups` were decoded with the power that the curve encodes with. */
-static double try_curve(inquiry *search, const picture_mistake *mistake, unsigned groups) {
-    theory *guess = inquiry_propose(search, mistake->cause, groups ? 0.5 : 0);
+static double try_curve(cause_search *search, const picture_mistake *mistake, unsigned groups) {
+    candidate *guess = search_propose(search, mistake->cause, groups ? 0.5 : 0);
     if (guess) {
         curve_table_fill(&guess->curve, mistake->curve);
         guess->has_curve = true;
@@ -145,22 +146,22 @@ static double try_curve(inquiry *search, const picture_mistake *mistake, unsigne
         text_add(&guess->explanation, "%s%s", mistake->explanation,
                  groups ? ", and colours were decoded with a power of 2.2" : "");
     }
-    return inquiry_submit(search, guess);
+    return search_submit(search, guess);
 }
 
-static void try_other_space(inquiry *search) {
-    theory *guess = inquiry_propose(search, "color_space", 0);
+static void try_other_space(cause_search *search) {
+    candidate *guess = search_propose(search, "color_space", 0);
     if (guess) {
         guess->world->linear = !guess->world->linear;
         text_add(&guess->explanation, "%s",
                  guess->world->linear
                      ? "the frame was lit in linear light, but the scene's color_space is gamma"
                      : "nothing was decoded or encoded, but the scene's color_space is linear");
-        inquiry_submit(search, guess);
+        search_submit(search, guess);
     }
 }
 
-void try_color_mistakes(inquiry *search) {
+void try_color_mistakes(cause_search *search) {
     const bool is_linear = search->base->world->linear;
     for (int i = 0; i < PICTURE_MISTAKE_COUNT && !search->base->has_curve; i++) {
         const picture_mistake *mistake = &picture_mistakes[i];

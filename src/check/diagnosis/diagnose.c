@@ -2,8 +2,8 @@
  * does but one helps a lot, that one is assumed and the search runs again, for a second mistake. */
 #include "check/diagnosis/diagnosis.h"
 
-#include "check/diagnosis/dials.h"
 #include "check/diagnosis/mistakes.h"
+#include "check/diagnosis/settings.h"
 #include "check/diagnosis/shortlist.h"
 #include "check/diagnosis/storage.h"
 
@@ -20,84 +20,86 @@ enum {
 #define PLAIN_COST 9.0
 
 typedef struct {
-    judge *court;
+    comparison *compared;
     const progress_sink *progress;
     finding *found;
-    /* The scene, then each theory that was assumed, on top of the one before. */
-    theory *assumed[MOST_MISTAKES + 1];
+    /* The scene, then each candidate that was assumed, on top of the one before. */
+    candidate *assumed[MOST_MISTAKES + 1];
     int assumed_count;
     int sure_count; /* of those, from the first */
     int drawings;
     bool is_explained, is_antialiased;
-    text rival;
+    text alternative;
 } diagnosis;
 
 typedef struct {
     diagnosis *whole;
-    inquiry search;
-    dial dials[MOST_DIALS];
-    bool has_reach[MOST_DIALS];
-    int dial_count;
+    cause_search search;
+    setting settings[MOST_SETTINGS];
+    bool has_reach[MOST_SETTINGS];
+    int setting_count;
     int steps_done;
 } round_of_search;
 
 /* Whether nothing that costs this much, or more, could take the answer's place. One that leaves
  * pixels wrong may only resemble the mistake. */
-static bool is_settled(inquiry *search, double least_cost_to_come) {
-    const theory *answer = shortlist_answer(search);
+static bool is_settled(cause_search *search, double least_cost_to_come) {
+    const candidate *answer = shortlist_answer(search);
     return search->has_failed || (answer && shortlist_explains_all(search, answer) &&
                                   answer->cost <= least_cost_to_come &&
-                                  inquiry_gain(search, answer->misfit) >= DECISIVE_GAIN);
+                                  search_gain(search, answer->misfit) >= DECISIVE_GAIN);
 }
 
 static void note_step(round_of_search *work) {
     report_progress(work->whole->progress, "diagnosing", work->steps_done++,
-                    2 * work->dial_count + 1);
+                    2 * work->setting_count + 1);
 }
 
 /* Returns the gain of the value that it finds. */
-static double turn_dial(round_of_search *work, int index, effort how_hard) {
+static double fit_setting(round_of_search *work, int index, effort how_hard) {
     note_step(work);
     if (work->whole->drawings + work->search.drawings >= MOST_DRAWINGS) {
         return 0;
     }
     if (how_hard == EFFORT_LIKELY) {
-        work->has_reach[index] = dial_has_reach(&work->search, &work->dials[index]);
+        work->has_reach[index] = setting_has_reach(&work->search, &work->settings[index]);
     }
-    return work->has_reach[index] ? dial_search(&work->search, &work->dials[index], how_hard) : 0;
+    return work->has_reach[index] ? setting_search(&work->search, &work->settings[index], how_hard)
+                                  : 0;
 }
 
 /* Only a speed can stand in for the time, and only another parameter for a parameter. */
-static bool has_no_double(inquiry *search) {
-    const theory *answer = shortlist_answer(search);
+static bool has_no_double(cause_search *search) {
+    const candidate *answer = shortlist_answer(search);
     return answer &&
-           is_settled(search, answer->turned.kind == DIAL_TIME ? PARAMETER_COST : PLAIN_COST);
+           is_settled(search, answer->field.kind == SETTING_TIME ? PARAMETER_COST : PLAIN_COST);
 }
 
-static void turn_other_dials(round_of_search *work, effort how_hard) {
-    inquiry *search = &work->search;
-    for (int i = how_hard == EFFORT_LIKELY ? VIEW_DIALS : 0; i < work->dial_count; i++) {
-        const bool is_less_likely =
-            i > 0 && work->dials[i].cost >= work->dials[i - 1].cost + 0.5 && i > VIEW_DIALS;
+static void fit_other_settings(round_of_search *work, effort how_hard) {
+    cause_search *search = &work->search;
+    for (int i = how_hard == EFFORT_LIKELY ? VIEW_SETTINGS : 0; i < work->setting_count; i++) {
+        const bool is_less_likely = i > 0 &&
+                                    work->settings[i].cost >= work->settings[i - 1].cost + 0.5 &&
+                                    i > VIEW_SETTINGS;
         if (is_less_likely && is_settled(search, PLAIN_COST)) {
             return;
         }
-        if (turn_dial(work, i, how_hard) >= DECISIVE_GAIN &&
+        if (fit_setting(work, i, how_hard) >= DECISIVE_GAIN &&
             is_settled(search, PARAMETER_COST + 2)) {
             return;
         }
     }
 }
 
-/* The judge may have taken a small mistake for a GPU's coarse arithmetic, which then hides it. */
+/* The verdict may have taken a small mistake for a GPU's coarse arithmetic, which then hides it. */
 static void retry_on_reference_gpu(round_of_search *work) {
-    inquiry *search = &work->search;
+    cause_search *search = &work->search;
     const gpu_model judged = search->gpu;
     shortlist_assume_gpu(search, (gpu_model){0});
     try_texture_mistakes(search);
-    for (int i = 0; i < VIEW_DIALS; i++) {
+    for (int i = 0; i < VIEW_SETTINGS; i++) {
         if (work->has_reach[i]) {
-            dial_search(search, &work->dials[i], EFFORT_LIKELY);
+            setting_search(search, &work->settings[i], EFFORT_LIKELY);
         }
     }
     if (!shortlist_answer(search)) {
@@ -106,19 +108,19 @@ static void retry_on_reference_gpu(round_of_search *work) {
 }
 
 static void search_for_answer(round_of_search *work) {
-    inquiry *search = &work->search;
-    work->dial_count = list_dials(search, work->dials);
+    cause_search *search = &work->search;
+    work->setting_count = list_settings(search, work->settings);
     note_step(work);
     try_color_mistakes(search);
     try_geometry_mistakes(search);
     try_texture_mistakes(search);
     /* Before settling, since half a texel can pass for a moment's scrolling. */
-    turn_dial(work, INDEX_OF_TIME, EFFORT_LIKELY);
+    fit_setting(work, INDEX_OF_TIME, EFFORT_LIKELY);
     if (is_settled(search, 1)) {
         return;
     }
-    for (int i = INDEX_OF_TIME + 1; i < VIEW_DIALS; i++) {
-        turn_dial(work, i, EFFORT_LIKELY);
+    for (int i = INDEX_OF_TIME + 1; i < VIEW_SETTINGS; i++) {
+        fit_setting(work, i, EFFORT_LIKELY);
     }
     if (!gpu_is_reference(&search->gpu) && !shortlist_answer(search) &&
         !shortlist_sure_part(search)) {
@@ -132,41 +134,41 @@ static void search_for_answer(round_of_search *work) {
     } else if (has_no_double(search)) {
         return;
     }
-    turn_other_dials(work, EFFORT_LIKELY);
+    fit_other_settings(work, EFFORT_LIKELY);
     /* An answer that is dear may be an alias of a plain one that the ladder missed. */
-    const theory *answer = shortlist_answer(search);
+    const candidate *answer = shortlist_answer(search);
     if (work->whole->assumed_count == 1 &&
         (answer ? answer->cost > PLAIN_COST : !shortlist_sure_part(search))) {
-        turn_other_dials(work, EFFORT_THOROUGH);
+        fit_other_settings(work, EFFORT_THOROUGH);
     }
 }
 
-static void describe(const theory *guess, text *out) {
-    if (guess->turned.count > 0) {
-        theory_describe_dial(guess, out);
+static void describe(const candidate *guess, text *out) {
+    if (guess->field.count > 0) {
+        candidate_describe_setting(guess, out);
     } else {
         text_add(out, "%s", text_string(&guess->explanation));
     }
 }
 
-/* Assumes one more theory, if any is worth it. The judge must have just judged the last one. */
+/* Assumes one more candidate, if any is worth it. The last verdict must be on the last one. */
 static bool run_round(diagnosis *whole) {
     round_of_search *work = calloc(1, sizeof *work);
     if (!work) {
-        return FAIL_MEMORY(whole->court->error);
+        return FAIL_MEMORY(whole->compared->error);
     }
     work->whole = whole;
-    inquiry *search = &work->search;
-    const theory *base = whole->assumed[whole->assumed_count - 1];
-    const bool is_open = inquiry_open(search, whole->court, base, whole->found);
+    cause_search *search = &work->search;
+    const candidate *base = whole->assumed[whole->assumed_count - 1];
+    const bool is_open = search_open(search, whole->compared, base, whole->found);
     if (is_open) {
         search_for_answer(work);
     }
     if (is_open && !whole->is_antialiased) {
-        theory *next = shortlist_answer(search);
-        const theory *rival = next ? shortlist_rival(search, next) : NULL;
-        if (rival && rival->cost < next->cost + 4) {
-            describe(rival, &whole->rival);
+        candidate *next = shortlist_answer(search);
+        const candidate *alternative = next ? shortlist_alternative(search, next) : NULL;
+        if (alternative && alternative->cost < next->cost + 4) {
+            describe(alternative, &whole->alternative);
         }
         whole->is_explained = next != NULL;
         next = next ? next : shortlist_sure_part(search);
@@ -179,21 +181,21 @@ static bool run_round(diagnosis *whole) {
     }
     const bool succeeded = is_open && !search->has_failed;
     whole->drawings += search->drawings;
-    inquiry_close(search);
+    search_close(search);
     free(work);
     return succeeded;
 }
 
 static bool run_rounds(diagnosis *whole) {
     for (int round = 0; round < MOST_MISTAKES && whole->assumed_count == round + 1; round++) {
-        theory *base = whole->assumed[round];
+        candidate *base = whole->assumed[round];
         /* Enough fitted values could mimic anything, so a second search starts only from a plain
          * one. */
         if (whole->is_explained || whole->drawings >= MOST_DRAWINGS ||
             base->cost > PARAMETER_COST + 2.5) {
             break;
         }
-        if ((round > 0 && !theory_judge(whole->court, base)) || !run_round(whole)) {
+        if ((round > 0 && !candidate_judge(whole->compared, base)) || !run_round(whole)) {
             return false;
         }
     }
@@ -205,20 +207,20 @@ static void name_mistakes(const diagnosis *whole) {
     const int count =
         whole->is_explained || whole->is_antialiased ? whole->assumed_count : whole->sure_count;
     for (int i = 1; i < count; i++) {
-        const theory *guess = whole->assumed[i];
-        if (!found->cause && guess->turned.count > 0) {
-            theory_fill_fit(guess, &found->fit);
+        const candidate *guess = whole->assumed[i];
+        if (!found->cause && guess->field.count > 0) {
+            candidate_fill_fit(guess, &found->fit);
         }
-        describe(guess, finding_blame(found, guess->cause));
+        describe(guess, finding_add_cause(found, guess->cause));
     }
-    if (whole->rival.length > 0) {
+    if (whole->alternative.length > 0) {
         text_add(&found->explanation, "; the frame is the same if instead %s",
-                 text_string(&whole->rival));
+                 text_string(&whole->alternative));
     }
-    found->explanation.failed |= whole->rival.failed;
+    found->explanation.failed |= whole->alternative.failed;
     const size_t left = whole->assumed[count - 1]->wrong;
     if (whole->is_antialiased) {
-        text_add(finding_blame(found, "antialiased"),
+        text_add(finding_add_cause(found, "antialiased"),
                  "edges are smoothed; turn multisampling off, and capture at the scene's size");
     } else if (found->cause && left > 0) {
         text_add(&found->explanation, "; %zu pixel%s wrong even so", left,
@@ -226,34 +228,34 @@ static void name_mistakes(const diagnosis *whole) {
     }
 }
 
-bool diagnose(judge *court, evidence *capture, const scene *world, const progress_sink *progress,
-              finding *found) {
-    diagnosis whole = {
-        court, progress, found, {theory_of_scene(world)}, .assumed_count = 1, .sure_count = 1};
-    theory *as_given = whole.assumed[0];
+bool diagnose(comparison *compared, captured_frame *capture, const scene *world,
+              const progress_sink *progress, finding *found) {
+    diagnosis whole = {compared,           progress,       found, {candidate_of_scene(world)},
+                       .assumed_count = 1, .sure_count = 1};
+    candidate *as_given = whole.assumed[0];
     if (!as_given) {
-        return FAIL_MEMORY(court->error);
+        return FAIL_MEMORY(compared->error);
     }
-    as_given->wrong = court->wrong;
-    bool is_changed = found->color.pixels > 0 && undo_color_storage(court, capture, found);
-    is_changed |= found->depth.pixels > 0 && undo_depth_storage(court, capture, found);
-    bool succeeded =
-        (found->depth.pixels == 0 || undo_early_depth(court, capture, world, found, &is_changed)) &&
-        (!is_changed || theory_judge(court, as_given)) &&
-        (as_given->wrong == 0 || run_rounds(&whole));
+    as_given->wrong = compared->wrong;
+    bool is_changed = found->color.pixels > 0 && undo_color_storage(compared, capture, found);
+    is_changed |= found->depth.pixels > 0 && undo_depth_storage(compared, capture, found);
+    bool succeeded = (found->depth.pixels == 0 ||
+                      undo_early_depth(compared, capture, world, found, &is_changed)) &&
+                     (!is_changed || candidate_judge(compared, as_given)) &&
+                     (as_given->wrong == 0 || run_rounds(&whole));
     if (succeeded) {
         name_mistakes(&whole);
     }
     if (succeeded && whole.is_explained) {
-        const subject drawn = theory_subject(whole.assumed[whole.assumed_count - 1]);
-        succeeded = locate_known_fault(court, world, &drawn, found);
+        const variant drawn = candidate_variant(whole.assumed[whole.assumed_count - 1]);
+        succeeded = locate_known_fault(compared, world, &drawn, found);
     } else if (is_changed || whole.is_antialiased) {
         found->fault = "capture";
     }
     report_progress(progress, "diagnosing", 1, 1);
     for (int i = 0; i < whole.assumed_count; i++) {
-        theory_free(whole.assumed[i]);
+        candidate_free(whole.assumed[i]);
     }
-    text_free(&whole.rival);
+    text_free(&whole.alternative);
     return succeeded;
 }

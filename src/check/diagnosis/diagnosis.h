@@ -1,21 +1,22 @@
-/* What went wrong in a capture that failed. All take the judge as the verdict left it. */
+/* What went wrong in a capture that failed. All take the comparison as the verdict left it. */
 #ifndef CHECK_DIAGNOSIS_DIAGNOSIS_H
 #define CHECK_DIAGNOSIS_DIAGNOSIS_H
 
-#include "check/check.h"
-#include "check/tolerance/judge.h"
+#include "check/progress.h"
+#include "check/verdict/verdict.h"
 
 /* Says which objects hold the wrong pixels, and whether their shape is wrong or only their shading.
  */
-bool locate_fault(const judge *court, const scene *world, const uint8_t *marks, finding *found);
+bool locate_fault(const comparison *compared, const scene *world, const uint8_t *marks,
+                  finding *found);
 
 /* Settles shape or shading for good, once it is known what the port drew in place of the scene. */
-bool locate_known_fault(const judge *court, const scene *world, const subject *drawn,
+bool locate_known_fault(const comparison *compared, const scene *world, const variant *drawn,
                         finding *found);
 
 /* Names a cause only if the scene, drawn with that mistake, passes or very nearly. It uses up the
- * judge's drawings and may rearrange the capture. */
-bool diagnose(judge *court, evidence *capture, const scene *world, const progress_sink *progress,
-              finding *found);
+ * comparison's drawings and may rearrange the capture. */
+bool diagnose(comparison *compared, captured_frame *capture, const scene *world,
+              const progress_sink *progress, finding *found);
 
 #endif

@@ -95,16 +95,16 @@ static const object_mistake object_mistakes[] = {
     {"instances_transposed", "has each instance's rotation transposed", transpose_instances, 0.7},
     {"transform_lost", "is drawn without its transform", drop_transform, 0.7}};
 
-static void submit_if_edited(inquiry *search, theory *guess, edit_result result) {
-    if (inquiry_has_memory(search, result != OUT_OF_MEMORY) && result == EDITED) {
-        inquiry_submit(search, guess);
+static void submit_if_edited(cause_search *search, candidate *guess, edit_result result) {
+    if (search_has_memory(search, result != OUT_OF_MEMORY) && result == EDITED) {
+        search_submit(search, guess);
     } else {
-        theory_free(guess);
+        candidate_free(guess);
     }
 }
 
-static void try_on_object(inquiry *search, const object_mistake *mistake, int index) {
-    theory *guess = inquiry_propose(search, mistake->cause, mistake->cost);
+static void try_on_object(cause_search *search, const object_mistake *mistake, int index) {
+    candidate *guess = search_propose(search, mistake->cause, mistake->cost);
     if (guess) {
         scene_object *object = &guess->world->objects[index];
         text_add(&guess->explanation, "%s %s", object->name, mistake->predicate);
@@ -112,8 +112,8 @@ static void try_on_object(inquiry *search, const object_mistake *mistake, int in
     }
 }
 
-static void try_winding(inquiry *search) {
-    theory *guess = inquiry_propose(search, "winding_reversed", 0.8);
+static void try_winding(cause_search *search) {
+    candidate *guess = search_propose(search, "winding_reversed", 0.8);
     if (guess) {
         edit_result result = EDITED;
         for (int i = 0; i < guess->world->object_count && result == EDITED; i++) {
@@ -125,27 +125,27 @@ static void try_winding(inquiry *search) {
     }
 }
 
-static void try_without_shadows(inquiry *search) {
-    theory *guess = inquiry_propose(search, "shadows_missing", 0);
+static void try_without_shadows(cause_search *search) {
+    candidate *guess = search_propose(search, "shadows_missing", 0);
     if (guess) {
         guess->world->sun.shadow.present = false;
         text_add(&guess->explanation, "the sun casts no shadows");
-        inquiry_submit(search, guess);
+        search_submit(search, guess);
     }
 }
 
-void try_geometry_mistakes(inquiry *search) {
+void try_geometry_mistakes(cause_search *search) {
     for (size_t i = 0; i < COUNT_OF(state_mistakes); i++) {
-        theory *guess = inquiry_propose(search, state_mistakes[i].cause, 0);
+        candidate *guess = search_propose(search, state_mistakes[i].cause, 0);
         if (guess) {
             *(bool *)((char *)&guess->mistakes + state_mistakes[i].flag) = true;
             text_add(&guess->explanation, "%s", state_mistakes[i].explanation);
-            inquiry_submit(search, guess);
+            search_submit(search, guess);
         }
     }
-    for (int k = 0; k < search->culprit_count; k++) {
+    for (int k = 0; k < search->object_count; k++) {
         for (size_t i = 0; i < COUNT_OF(object_mistakes); i++) {
-            try_on_object(search, &object_mistakes[i], search->culprits[k]);
+            try_on_object(search, &object_mistakes[i], search->objects[k]);
         }
     }
     try_winding(search);

@@ -50,10 +50,10 @@ static bool is_outline(const owners *drawn, size_t a, size_t b) {
 }
 
 /* Wrong shading recolours both sides of an outline, but leaves it in place. */
-static const char *fault_by_outlines(const judge *court, const owners *drawn, const uint8_t *marks,
-                                     pixel_region box) {
-    const evidence *capture = court->capture;
-    const levels *expected = judge_expected(court)->color;
+static const char *fault_by_outlines(const comparison *compared, const owners *drawn,
+                                     const uint8_t *marks, pixel_region box) {
+    const captured_frame *capture = compared->capture;
+    const levels *expected = comparison_expected(compared)->color;
     const size_t width = (size_t)capture->width;
     uint64_t outline = 0;
     uint64_t moved = 0;
@@ -97,7 +97,8 @@ static void tally_objects(const scene *world, const owners *drawn, const uint8_t
     }
 }
 
-bool locate_fault(const judge *court, const scene *world, const uint8_t *marks, finding *found) {
+bool locate_fault(const comparison *compared, const scene *world, const uint8_t *marks,
+                  finding *found) {
     const size_t width = (size_t)world->width;
     const size_t count = width * (size_t)world->height;
     const owners drawn = {malloc(count * sizeof *drawn.ids), malloc(count * sizeof *drawn.depth)};
@@ -106,8 +107,8 @@ bool locate_fault(const judge *court, const scene *world, const uint8_t *marks, 
     request.layers[LAYER_IDS] = (layer_buffer){drawn.ids, width * sizeof *drawn.ids};
     request.layers[LAYER_DEPTH] = (layer_buffer){drawn.depth, width * sizeof *drawn.depth};
     const bool succeeded = drawn.ids && drawn.depth && tallies
-                               ? renderer_draw(court->drawer, world, &request, court->error)
-                               : FAIL_MEMORY(court->error);
+                               ? renderer_draw(compared->drawer, world, &request, compared->error)
+                               : FAIL_MEMORY(compared->error);
     if (succeeded) {
         tally_objects(world, &drawn, marks, tallies);
         list_objects(world, tallies, found);
@@ -115,7 +116,7 @@ bool locate_fault(const judge *court, const scene *world, const uint8_t *marks, 
             const bool is_shape = found->depth.pixels * DEPTH_SHARE > finding_wrong(found);
             found->fault = is_shape ? "shape" : "shading";
         } else {
-            found->fault = fault_by_outlines(court, &drawn, marks, found->box);
+            found->fault = fault_by_outlines(compared, &drawn, marks, found->box);
         }
     }
     free(drawn.ids);
@@ -124,17 +125,18 @@ bool locate_fault(const judge *court, const scene *world, const uint8_t *marks, 
     return succeeded;
 }
 
-bool locate_known_fault(const judge *court, const scene *world, const subject *drawn,
+bool locate_known_fault(const comparison *compared, const scene *world, const variant *drawn,
                         finding *found) {
     const size_t count = (size_t)world->width * (size_t)world->height;
-    const subject right = {.world = world};
-    const canvas expected = {court->scratch.color, malloc(count * sizeof(float))};
-    const canvas actual = {court->scratch.color, malloc(count * sizeof(float))};
-    const bool succeeded =
-        expected.depth && actual.depth
-            ? paint(court->drawer, &(painting){.what = &right}, &expected, court->error) &&
-                  paint(court->drawer, &(painting){.what = drawn}, &actual, court->error)
-            : FAIL_MEMORY(court->error);
+    const variant right = {.world = world};
+    const canvas expected = {compared->scratch.color, malloc(count * sizeof(float))};
+    const canvas actual = {compared->scratch.color, malloc(count * sizeof(float))};
+    const bool succeeded = expected.depth && actual.depth
+                               ? draw_variant(compared->drawer, &(drawing){.what = &right},
+                                              &expected, compared->error) &&
+                                     draw_variant(compared->drawer, &(drawing){.what = drawn},
+                                                  &actual, compared->error)
+                               : FAIL_MEMORY(compared->error);
     if (succeeded) {
         found->fault =
             memcmp(expected.depth, actual.depth, count * sizeof(float)) == 0 ? "shading" : "shape";

@@ -11,7 +11,7 @@ static inline uint32_t penalty(int red, int green, int blue) {
     return rough_logarithm(1 + squared * (16.0f / (LEVEL * LEVEL)));
 }
 
-static void add_square(const evidence *capture, const levels *drawn, pixel_region square,
+static void add_square(const captured_frame *capture, const levels *drawn, pixel_region square,
                        uint64_t *sharp, uint64_t *blurred) {
     int sums[3] = {0};
     int count = 0;
@@ -36,7 +36,7 @@ static void add_square(const evidence *capture, const levels *drawn, pixel_regio
     }
 }
 
-score score_sample(const evidence *capture, const levels *drawn, const block_set *sample) {
+score score_sample(const captured_frame *capture, const levels *drawn, const block_set *sample) {
     uint64_t sharp = 0;
     uint64_t blurred = 0;
     for (int i = 0; i < sample->chosen_count; i++) {

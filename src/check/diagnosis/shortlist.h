@@ -1,32 +1,33 @@
-/* Choosing among the theories that fit an inquiry's sample. */
+/* Choosing among the candidates that fit a search's sample. */
 #ifndef CHECK_DIAGNOSIS_SHORTLIST_H
 #define CHECK_DIAGNOSIS_SHORTLIST_H
 
-#include "check/diagnosis/inquiry.h"
+#include "check/diagnosis/search.h"
 
-/* Puts the whole frame, drawn by the theory, before the judge. */
-bool theory_judge(judge *court, theory *guess);
+/* Puts the whole frame, drawn by the candidate, to a full verdict. */
+bool candidate_judge(comparison *compared, candidate *guess);
 
-/* Changes the inquiry's GPU, and measures every theory again. */
-void shortlist_assume_gpu(inquiry *search, gpu_model gpu);
+/* Changes the search's GPU, and measures every candidate again. */
+void shortlist_assume_gpu(cause_search *search, gpu_model gpu);
 
-/* The theory under which the capture passes, or very nearly; null if there is none yet. It stays
+/* The candidate under which the capture passes, or very nearly; null if there is none yet. It stays
  * on the shortlist. */
-theory *shortlist_answer(inquiry *search);
+candidate *shortlist_answer(cause_search *search);
 
-/* A few pixels may be left by the judge's own limits; more mean that the theory is not quite it. */
-bool shortlist_explains_all(const inquiry *search, const theory *guess);
+/* A few pixels may be left by the comparison's own limits; more mean that the candidate is not
+ * quite it. */
+bool shortlist_explains_all(const cause_search *search, const candidate *guess);
 
-/* Another theory that passes and fits as well as the answer does, or null. */
-const theory *shortlist_rival(const inquiry *search, const theory *answer);
+/* Another candidate that passes and fits as well as the answer does, or null. */
+const candidate *shortlist_alternative(const cause_search *search, const candidate *answer);
 
-/* A theory that leaves pixels wrong, but is surely one of the mistakes; or null. */
-theory *shortlist_sure_part(inquiry *search);
+/* A candidate that leaves pixels wrong, but is surely one of the mistakes; or null. */
+candidate *shortlist_sure_part(cause_search *search);
 
-/* A theory that may be one mistake of several, or null. */
-theory *shortlist_partial_answer(inquiry *search);
+/* A candidate that may be one mistake of several, or null. */
+candidate *shortlist_partial_answer(cause_search *search);
 
-/* Hands the theory over to the caller. */
-void shortlist_remove(inquiry *search, const theory *guess);
+/* Hands the candidate over to the caller. */
+void shortlist_remove(cause_search *search, const candidate *guess);
 
 #endif

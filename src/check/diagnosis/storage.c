@@ -1,12 +1,12 @@
 #include "check/diagnosis/storage.h"
 
-#include "check/diagnosis/theory.h"
+#include "check/diagnosis/candidate.h"
 
 /* Undoing a mistake must leave no more than this share of the error. */
 #define MOST_LEFT 0.4
 
 /* The mean difference, which other mistakes hardly change, unlike the misfit's logarithm. */
-static double color_error(const evidence *capture, const levels *expected) {
+static double color_error(const captured_frame *capture, const levels *expected) {
     uint64_t sum = 0;
     for (size_t i = 0; i < (size_t)capture->width * (size_t)capture->height; i++) {
         if (!capture->color[i].ignored) {
@@ -16,14 +16,14 @@ static double color_error(const evidence *capture, const levels *expected) {
     return (double)sum;
 }
 
-bool undo_color_storage(judge *court, evidence *capture, finding *found) {
+bool undo_color_storage(comparison *compared, captured_frame *capture, finding *found) {
     const picture_mistake *best = NULL;
-    double least = color_error(capture, court->reference.color) * MOST_LEFT;
+    double least = color_error(capture, compared->reference.color) * MOST_LEFT;
     for (const picture_mistake *mistake = picture_mistakes;
          mistake < picture_mistakes + PICTURE_MISTAKE_COUNT; mistake++) {
         if (rearranges(mistake)) {
             rearrange_colors(mistake, capture->color, capture->width, capture->height);
-            const double error = color_error(capture, court->reference.color);
+            const double error = color_error(capture, compared->reference.color);
             rearrange_colors(mistake, capture->color, capture->width, capture->height);
             best = error < least ? mistake : best;
             least = fmin(least, error);
@@ -31,7 +31,7 @@ bool undo_color_storage(judge *court, evidence *capture, finding *found) {
     }
     if (best) {
         rearrange_colors(best, capture->color, capture->width, capture->height);
-        text_add(finding_blame(found, best->cause), "%s", best->explanation);
+        text_add(finding_add_cause(found, best->cause), "%s", best->explanation);
     }
     return best != NULL;
 }
@@ -49,7 +49,7 @@ static void reorder(captured_depth *depth, const picture_mistake *order) {
 }
 
 /* The mean relative error where the scene has something, with each pixel's held to 10%. */
-static double depth_error(evidence *capture, const float *expected, depth_reading reading) {
+static double depth_error(captured_frame *capture, const float *expected, depth_reading reading) {
     captured_depth *depth = &capture->depth;
     reorder(depth, reading.order);
     captured_depth_interpret(depth, reading.convention, reading.over_far);
@@ -63,22 +63,22 @@ static double depth_error(evidence *capture, const float *expected, depth_readin
     return sum;
 }
 
-static void blame_depth(depth_reading declared, depth_reading actual, finding *found) {
+static void name_depth_mistakes(depth_reading declared, depth_reading actual, finding *found) {
     if (actual.convention != declared.convention || actual.over_far != declared.over_far) {
-        text_add(finding_blame(found, "depth_convention"),
+        text_add(finding_add_cause(found, "depth_convention"),
                  "the depth's convention is %s%s, but it was read as %s",
                  depth_convention_name(actual.convention),
                  actual.over_far && !declared.over_far ? " divided by far" : "",
                  depth_convention_name(declared.convention));
     }
     if (actual.order) {
-        text_add(finding_blame(found, actual.order->cause), "the depth is %s",
+        text_add(finding_add_cause(found, actual.order->cause), "the depth is %s",
                  actual.order->flips_rows ? "upside down" : "mirrored");
     }
 }
 
-static void try_conventions(evidence *capture, const float *expected, const picture_mistake *order,
-                            depth_reading *best, double *least) {
+static void try_conventions(captured_frame *capture, const float *expected,
+                            const picture_mistake *order, depth_reading *best, double *least) {
     for (int k = 0; k < 2 * DEPTH_CONVENTION_COUNT; k++) {
         const depth_reading reading = {(tide_depth_convention)(k / 2), k % 2, order};
         if (!reading.over_far || reading.convention <= TIDE_DEPTH_DISTANCE) {
@@ -89,27 +89,27 @@ static void try_conventions(evidence *capture, const float *expected, const pict
     }
 }
 
-bool undo_depth_storage(const judge *court, evidence *capture, finding *found) {
+bool undo_depth_storage(const comparison *compared, captured_frame *capture, finding *found) {
     captured_depth *depth = &capture->depth;
     const depth_reading declared = {depth->convention, depth->unit != 1, NULL};
     depth_reading best = declared;
-    const double to_beat = depth_error(capture, court->reference.depth, declared) * MOST_LEFT;
+    const double to_beat = depth_error(capture, compared->reference.depth, declared) * MOST_LEFT;
     double least = to_beat;
-    try_conventions(capture, court->reference.depth, NULL, &best, &least);
+    try_conventions(capture, compared->reference.depth, NULL, &best, &least);
     for (const picture_mistake *mistake = picture_mistakes;
          mistake < picture_mistakes + PICTURE_MISTAKE_COUNT; mistake++) {
         if (rearranges(mistake) && !mistake->swaps_red_blue) {
-            try_conventions(capture, court->reference.depth, mistake, &best, &least);
+            try_conventions(capture, compared->reference.depth, mistake, &best, &least);
         }
     }
     reorder(depth, best.order);
     captured_depth_interpret(depth, best.convention, best.over_far);
-    blame_depth(declared, best, found);
+    name_depth_mistakes(declared, best, found);
     return least < to_beat;
 }
 
 /* If what is blended has left no trace in the captured depth, puts it there. */
-static bool fill_in_blended(evidence *capture, const float *whole, const float *opaque) {
+static bool fill_in_blended(captured_frame *capture, const float *whole, const float *opaque) {
     const size_t count = (size_t)capture->width * (size_t)capture->height;
     size_t covered = 0;
     size_t lacking = 0;
@@ -127,24 +127,24 @@ static bool fill_in_blended(evidence *capture, const float *whole, const float *
     return is_absent;
 }
 
-bool undo_early_depth(const judge *court, evidence *capture, const scene *world, finding *found,
-                      bool *is_changed) {
+bool undo_early_depth(const comparison *compared, captured_frame *capture, const scene *world,
+                      finding *found, bool *is_changed) {
     scene *opaque = scene_copy(world);
     bool has_memory = opaque != NULL;
     for (int i = 0; has_memory && i < opaque->object_count; i++) {
         scene_object *object = &opaque->objects[i];
         has_memory = !(object->stage->traits & STAGE_BLENDED) || hide_object(object);
     }
-    const subject what = {.world = opaque};
-    const bool succeeded =
-        has_memory ? paint(court->drawer, &(painting){.what = &what}, &court->scratch, court->error)
-                   : FAIL_MEMORY(court->error);
+    const variant what = {.world = opaque};
+    const bool succeeded = has_memory ? draw_variant(compared->drawer, &(drawing){.what = &what},
+                                                     &compared->scratch, compared->error)
+                                      : FAIL_MEMORY(compared->error);
     scene_free(opaque);
     /* If the colour lacks them too, they were never drawn. */
     if (succeeded && found->color.pixels * 2 < found->depth.pixels &&
-        fill_in_blended(capture, court->reference.depth, court->scratch.depth)) {
+        fill_in_blended(capture, compared->reference.depth, compared->scratch.depth)) {
         text_add(
-            finding_blame(found, "depth_before_blending"),
+            finding_add_cause(found, "depth_before_blending"),
             "blended objects are in the colour but not in the depth; take the depth after they "
             "are drawn, or mask them");
         *is_changed = true;

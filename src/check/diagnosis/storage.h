@@ -1,20 +1,20 @@
 /* Mistakes in how a capture was saved, not in how it was drawn. They are plain to see against the
  * reference even when something else is wrong too, so they are found first, and undone in the
- * capture. Each function says whether it changed the capture, and then blames the finding. */
+ * capture. Each function says whether it changed the capture, and then names the cause. */
 #ifndef CHECK_DIAGNOSIS_STORAGE_H
 #define CHECK_DIAGNOSIS_STORAGE_H
 
-#include "check/tolerance/judge.h"
+#include "check/verdict/verdict.h"
 
 /* Rows, columns or channels in the wrong order. */
-bool undo_color_storage(judge *court, evidence *capture, finding *found);
+bool undo_color_storage(comparison *compared, captured_frame *capture, finding *found);
 
 /* Another convention than the declared one, or rows or columns in the wrong order. */
-bool undo_depth_storage(const judge *court, evidence *capture, finding *found);
+bool undo_depth_storage(const comparison *compared, captured_frame *capture, finding *found);
 
 /* Engines may take their depth picture before they draw what is blended. Unlike the two above, this
  * draws, so it returns success and only ever sets `is_changed`. */
-bool undo_early_depth(const judge *court, evidence *capture, const scene *world, finding *found,
-                      bool *is_changed);
+bool undo_early_depth(const comparison *compared, captured_frame *capture, const scene *world,
+                      finding *found, bool *is_changed);
 
 #endif

@@ -66,15 +66,15 @@ static void list_texture(lookup_list *list, const scene *world, int object, int 
     }
 }
 
-static lookup_list list_lookups(const inquiry *search) {
+static lookup_list list_lookups(const cause_search *search) {
     const scene *world = search->base->world;
     lookup_list list = {0};
-    for (int k = 0; k < search->culprit_count; k++) {
-        const stage_schema *stage = world->objects[search->culprits[k]].stage;
+    for (int k = 0; k < search->object_count; k++) {
+        const stage_schema *stage = world->objects[search->objects[k]].stage;
         list.all |= stage->traits & STAGE_NEEDS_BIAS_TABLE ? TABLES : 0U;
         list.all |= stage->traits & STAGE_MIRRORS ? PICTURES : 0U;
         for (int p = 0; p < stage->param_count; p++) {
-            list_texture(&list, world, search->culprits[k], p);
+            list_texture(&list, world, search->objects[k], p);
         }
     }
     return list;
@@ -95,9 +95,9 @@ static void describe_lookups(const lookup_list *list, const scene *world, unsign
     text_add(out, " %s ", (set & (set - 1)) || set == PICTURES ? "are" : "is");
 }
 
-static theory *propose_for(inquiry *search, const char *cause, const lookup_list *list,
-                           unsigned set, const char *predicate) {
-    theory *guess = inquiry_propose(search, cause, 0.1 * __builtin_popcount(set));
+static candidate *propose_for(cause_search *search, const char *cause, const lookup_list *list,
+                              unsigned set, const char *predicate) {
+    candidate *guess = search_propose(search, cause, 0.1 * __builtin_popcount(set));
     if (guess) {
         describe_lookups(list, guess->world, set, &guess->explanation);
         text_add(&guess->explanation, "%s", predicate);
@@ -118,9 +118,9 @@ static void clamp_textures(const scene *world, const misreading *misread) {
     }
 }
 
-static double try_lookups(inquiry *search, const lookup_fault *fault, const lookup_list *list,
+static double try_lookups(cause_search *search, const lookup_fault *fault, const lookup_list *list,
                           unsigned set) {
-    theory *guess =
+    candidate *guess =
         propose_for(search, fault->cause, list, set & ~(unsigned)BOTTOM_UP, fault->predicate);
     if (guess) {
         misreading *misread = &guess->mistakes.sampling.misread;
@@ -139,13 +139,13 @@ static double try_lookups(inquiry *search, const lookup_fault *fault, const look
             clamp_textures(guess->world, misread);
         }
     }
-    return inquiry_submit(search, guess);
+    return search_submit(search, guess);
 }
 
 enum { MOST_SETS = 64 };
 
 typedef struct {
-    inquiry *search;
+    cause_search *search;
     const lookup_fault *fault;
     const lookup_list *list;
     unsigned tried[MOST_SETS];
@@ -168,7 +168,7 @@ static void try_set(set_search *sets, unsigned set) {
     }
 }
 
-static void try_fault(inquiry *search, const lookup_fault *fault, const lookup_list *list) {
+static void try_fault(cause_search *search, const lookup_fault *fault, const lookup_list *list) {
     set_search sets = {search, fault, list, .best_gain = 0.05};
     try_set(&sets, list->data);
     try_set(&sets, list->all & ~(unsigned)PICTURES);
@@ -234,27 +234,27 @@ static void replace_texture(const scene *world, const texture *old, const textur
     }
 }
 
-static void try_texels(inquiry *search, const texel_fault *fault, const lookup_list *list,
+static void try_texels(cause_search *search, const texel_fault *fault, const lookup_list *list,
                        unsigned set) {
-    theory *guess = propose_for(search, fault->cause, list, set, fault->predicate);
+    candidate *guess = propose_for(search, fault->cause, list, set, fault->predicate);
     for (int i = 0; guess && i < list->count; i++) {
         if (set >> i & 1) {
             texture *edited = edited_texture(list->named[i].image, fault);
-            if (inquiry_has_memory(search, edited)) {
+            if (search_has_memory(search, edited)) {
                 replace_texture(guess->world, list->named[i].image, edited);
             }
             asset_release(edited);
         }
     }
-    inquiry_submit(search, guess);
+    search_submit(search, guess);
 }
 
 /* Lookup `slot` gets the texture of `other`, and with `both_ways` the reverse too. */
-static void try_binding(inquiry *search, const lookup_list *list, int slot, int other,
+static void try_binding(cause_search *search, const lookup_list *list, int slot, int other,
                         bool both_ways) {
     const unsigned set = 1U << slot | (unsigned)both_ways << other;
-    theory *guess = propose_for(search, "wrong_texture", list, set,
-                                both_ways ? "bound to each other's slots" : "bound to ");
+    candidate *guess = propose_for(search, "wrong_texture", list, set,
+                                   both_ways ? "bound to each other's slots" : "bound to ");
     if (!guess) {
         return;
     }
@@ -271,10 +271,10 @@ static void try_binding(inquiry *search, const lookup_list *list, int slot, int 
                  owner->stage->params[list->named[other].param].name);
     }
     first->texture = list->named[other].image;
-    inquiry_submit(search, guess);
+    search_submit(search, guess);
 }
 
-static void try_loading_and_binding(inquiry *search, const lookup_list *list) {
+static void try_loading_and_binding(cause_search *search, const lookup_list *list) {
     for (const texel_fault *fault = texel_faults; fault < texel_faults + COUNT_OF(texel_faults);
          fault++) {
         unsigned changed = 0;
@@ -300,7 +300,7 @@ static void try_loading_and_binding(inquiry *search, const lookup_list *list) {
     }
 }
 
-void try_texture_mistakes(inquiry *search) {
+void try_texture_mistakes(cause_search *search) {
     const lookup_list list = list_lookups(search);
     /* A variation holds one misreading. */
     const bool can_misread = search->base->mistakes.sampling.misread.mistake == LOOKUP_RIGHT;

@@ -15,7 +15,7 @@ INLINE vfloat next_error(vuint *state) {
 
 /* For a stage that magnifies rounding: the value as another GPU might have it, had it come from
  * numbers of that magnitude. The reference leaves it as it is. */
-INLINE vfloat rounded_elsewhere(const vertex_variation *varied, vfloat value, vfloat magnitude) {
+INLINE vfloat with_rounding_error(const vertex_variation *varied, vfloat value, vfloat magnitude) {
     if (!RARELY(varied->rounding != 0)) {
         return value;
     }
@@ -23,15 +23,15 @@ INLINE vfloat rounded_elsewhere(const vertex_variation *varied, vfloat value, vf
     return value + magnitude * varied->rounding * (varied->seed ? next_error(&state) : splat(1));
 }
 
-INLINE vec3 rounded_elsewhere3(const vertex_variation *varied, vec3 v) {
-    return (vec3){rounded_elsewhere(varied, v.x, vabs(v.x)),
-                  rounded_elsewhere(varied, v.y, vabs(v.y)),
-                  rounded_elsewhere(varied, v.z, vabs(v.z))};
+INLINE vec3 with_rounding_error3(const vertex_variation *varied, vec3 v) {
+    return (vec3){with_rounding_error(varied, v.x, vabs(v.x)),
+                  with_rounding_error(varied, v.y, vabs(v.y)),
+                  with_rounding_error(varied, v.z, vabs(v.z))};
 }
 
 /* A corner as a port's screen derivatives see it: they are taken across the snapped triangle, so a
  * facet that is thin on the screen has an uncertain normal, and may even face away. */
-INLINE vec3 seen_elsewhere(const vertex_variation *varied, const view *camera, vec3 point) {
+INLINE vec3 with_snapping_error(const vertex_variation *varied, const view *camera, vec3 point) {
     if (!RARELY(varied->seed)) {
         return point;
     }
@@ -47,8 +47,8 @@ INLINE vec3 seen_elsewhere(const vertex_variation *varied, const view *camera, v
 /* `side` is the eye's distance from a facet's plane. A port finds its sign from screen derivatives,
  * so it goes by the snapped triangle, which may have turned over. And where the plane's horizon
  * passes within a pixel, a derivative may be taken across it, from a point behind the eye. */
-INLINE vfloat side_elsewhere(const vertex_variation *varied, const view *camera,
-                             const face_batch *face, vec3 normal, vfloat side) {
+INLINE vfloat side_after_snapping(const vertex_variation *varied, const view *camera,
+                                  const face_batch *face, vec3 normal, vfloat side) {
     if (!RARELY(varied->seed || varied->snaps_coarsely)) {
         return side;
     }
@@ -58,5 +58,10 @@ INLINE vfloat side_elsewhere(const vertex_variation *varied, const view *camera,
     const vmask crosses = less(vabs(side), varied->seed & 2 ? step * depth : splat(0));
     return choose(crosses, face->snapped_area, -face->snapped_area);
 }
+
+#define rounded_elsewhere with_rounding_error
+#define rounded_elsewhere3 with_rounding_error3
+#define seen_elsewhere with_snapping_error
+#define side_elsewhere side_after_snapping
 
 #endif

@@ -1,7 +1,7 @@
 /* What a narrower colour target does to a write.
  *
  * A stored colour is rounded when it is read back, not when it is written. That comes to the same,
- * and leaves the last write unrounded, so that the judge can see how near to a tie it is. */
+ * and leaves the last write unrounded, so that the verdict can see how near to a tie it is. */
 #include "raster/tile.h"
 
 static vfloat from_levels(const pass *job, vfloat levels) {

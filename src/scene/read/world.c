@@ -91,6 +91,8 @@ static const field_spec world_fields[] = {
     {"size", FIELD_INTEGER2, PARAM_HAS_DEFAULT, AT(size), "Width and height, pixels", .low = 1,
      .high = MAX_FRAME_SIDE, .initial = {640, 360}},
     {"time", FIELD_NUMBER, PARAM_HAS_DEFAULT, AT(world.time), "Seconds", ANY_NUMBER},
+    {"samples", FIELD_INTEGER, PARAM_HAS_DEFAULT, AT(world.samples),
+     "Multisampling: 1, 2, 4 or 8 samples a pixel", .low = 1, .high = 8, .initial = {1}},
     {"color_space", FIELD_CHOICE, PARAM_HAS_DEFAULT, AT(color_space),
      "Linear decodes colours and encodes the frame; gamma converts nothing",
      .choices = color_spaces},
@@ -167,6 +169,10 @@ bool read_world(scene_reader *reader, const json_node *root) {
     world->width = settings.size[0];
     world->height = settings.size[1];
     world->linear = settings.color_space == 0;
+    if (world->samples & (world->samples - 1)) {
+        const json_node samples = node_member(root, "samples");
+        return REFUSE(&samples, "1, 2, 4 or 8");
+    }
     const json_t *sky = json_object_get(root->value, "sky");
     world->sky.present = sky;
     if (!json_object_get(sky, "ground")) {

@@ -1,9 +1,9 @@
 /* A capture, ready to be compared, and how far its pixels may lie from a legal frame. */
-#ifndef CHECK_TOLERANCE_EVIDENCE_H
-#define CHECK_TOLERANCE_EVIDENCE_H
+#ifndef CHECK_VERDICT_CAPTURED_FRAME_H
+#define CHECK_VERDICT_CAPTURED_FRAME_H
 
 #include "check/captured_depth.h"
-#include "check/tolerance/painter.h"
+#include "check/tolerance/drawing.h"
 
 enum {
     /* Direct3D stores a colour within 0.6 of a level; a half float that truncates adds 0.1. */
@@ -17,7 +17,7 @@ typedef struct {
     int width, height;
     levels *color;
     captured_depth depth; /* its `view` is null if there is none */
-} evidence;
+} captured_frame;
 
 /* Shares of a depth. A lone pixel may be further off, as on a face that is seen nearly edge on. */
 #define ROUNDING_DEPTH 0x1p-14f
@@ -28,8 +28,8 @@ static inline float depth_margin(float view, float near, float share) {
     return view * (share + view / near * 0x1p-22f);
 }
 
-static inline bool depth_is_within(const evidence *capture, size_t pixel, float low, float high,
-                                   float share) {
+static inline bool depth_is_within(const captured_frame *capture, size_t pixel, float low,
+                                   float high, float share) {
     const captured_depth *depth = &capture->depth;
     const float view = depth->view[pixel];
     const float nearest = view < low ? low : view > high ? high : view;
@@ -43,6 +43,7 @@ static inline bool depth_is_within(const evidence *capture, size_t pixel, float 
 /* How badly a drawing's colour fits the capture in the chosen blocks. It grows as the square of
  * small differences, so that it sees a fraction of a level, but as the logarithm of large ones, so
  * that a few flipped edges do not swamp it. */
-double misfit(const evidence *capture, const levels *drawn, const block_set *blocks, int threads);
+double misfit(const captured_frame *capture, const levels *drawn, const block_set *blocks,
+              int threads);
 
 #endif

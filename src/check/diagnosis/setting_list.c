@@ -1,6 +1,6 @@
 /* What can be fitted. Parameters come from the stages' tables, so a new stage needs nothing here.
  */
-#include "check/diagnosis/dials.h"
+#include "check/diagnosis/settings.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -9,12 +9,12 @@
 #define WIDE 1e9
 
 typedef struct {
-    dial *items;
+    setting *items;
     int count;
-} dial_list;
+} setting_list;
 
-static void add_dial(dial_list *list, dial one, const char *name, const void *expected) {
-    if (list->count < MOST_DIALS) {
+static void add_setting(setting_list *list, setting one, const char *name, const void *expected) {
+    if (list->count < MOST_SETTINGS) {
         (void)snprintf(one.name, sizeof one.name, "%s", name);
         memcpy(one.expected, expected, (size_t)one.count * sizeof(double));
         list->items[list->count++] = one;
@@ -31,7 +31,8 @@ typedef struct {
 #define WAVE_FIELD(name, count, low, size) \
     { #name, offsetof(wave, name), count, low, WIDE, size }
 
-static void add_waves(dial_list *list, dial one, const param_spec *spec, const param_value *value) {
+static void add_waves(setting_list *list, setting one, const param_spec *spec,
+                      const param_value *value) {
     static const number_field gerstner[] = {WAVE_FIELD(steepness, 1, -WIDE, 0.25),
                                             WAVE_FIELD(wavelength, 1, 1e-6, 1),
                                             WAVE_FIELD(direction, 2, -WIDE, 1),
@@ -42,7 +43,7 @@ static void add_waves(dial_list *list, dial one, const param_spec *spec, const p
                                         WAVE_FIELD(direction, 2, -WIDE, 1),
                                         {0}};
     enum { MOST_WAVES = 12 };
-    one.kind = DIAL_OF_WAVE;
+    one.kind = SETTING_OF_WAVE;
     for (one.wave = 0; one.wave < min_int(value->wave_count, MOST_WAVES); one.wave++) {
         for (const number_field *field = spec->type == PARAM_SINE_WAVES ? sine : gerstner;
              field->name; field++) {
@@ -53,7 +54,7 @@ static void add_waves(dial_list *list, dial one, const param_spec *spec, const p
             one.low = field->low;
             one.high = field->high;
             one.size = field->size;
-            add_dial(list, one, name, (const char *)&value->waves[one.wave] + field->offset);
+            add_setting(list, one, name, (const char *)&value->waves[one.wave] + field->offset);
         }
     }
 }
@@ -90,7 +91,7 @@ static double period_in(const scene *world, const scene_object *object, const ch
     return rate != 0 ? 1 / fabs(rate) : 0;
 }
 
-static void add_parameter(dial_list *list, const scene *world, int index, int param) {
+static void add_parameter(setting_list *list, const scene *world, int index, int param) {
     static const int counts[PARAM_SINE_WAVES + 1] = {[PARAM_NUMBER] = 1,
                                                      [PARAM_BOOL] = 1,
                                                      [PARAM_VEC2] = 2,
@@ -99,18 +100,18 @@ static void add_parameter(dial_list *list, const scene *world, int index, int pa
     const scene_object *object = &world->objects[index];
     const param_spec *spec = &object->stage->params[param];
     const param_value *value = &object->values[param];
-    dial one = {DIAL_PARAMETER,
-                "parameter",
-                .cost = PARAMETER_COST,
-                .count = counts[spec->type],
-                .low = spec->low,
-                .high = spec->high,
-                .size = spec->type == PARAM_NUMBER && spec->initial[0] != 0 ? fabs(spec->initial[0])
-                                                                            : 1,
-                .is_color = spec->type == PARAM_COLOR,
-                .is_switch = spec->type == PARAM_BOOL,
-                .object = index,
-                .param = param};
+    setting one = {
+        SETTING_PARAMETER,
+        "parameter",
+        .cost = PARAMETER_COST,
+        .count = counts[spec->type],
+        .low = spec->low,
+        .high = spec->high,
+        .size = spec->type == PARAM_NUMBER && spec->initial[0] != 0 ? fabs(spec->initial[0]) : 1,
+        .is_color = spec->type == PARAM_COLOR,
+        .is_switch = spec->type == PARAM_BOOL,
+        .object = index,
+        .param = param};
     add_waves(list, one, spec, value);
     if (one.count == 0 || (spec->presence == PARAM_OPTIONAL && !value->given)) {
         return;
@@ -118,28 +119,28 @@ static void add_parameter(dial_list *list, const scene *world, int index, int pa
     one.count += one.is_color && (object->stage->traits & STAGE_BLENDED);
     one.period = period_in(world, object, spec->name);
     one.initial = spec->presence == PARAM_HAS_DEFAULT ? spec->initial : NULL;
-    add_dial(list, one, spec->name, value->number);
+    add_setting(list, one, spec->name, value->number);
     if (leads_others(world, index, param)) {
         one.in_every_object = true;
         one.cost += 0.25;
-        add_dial(list, one, spec->name, value->number);
+        add_setting(list, one, spec->name, value->number);
     }
 }
 
-static void add_scene_field(dial_list *list, const scene *world, const char *cause, double cost,
+static void add_scene_field(setting_list *list, const scene *world, const char *cause, double cost,
                             const number_field *field) {
-    const dial one = {DIAL_OF_SCENE,          cause,
-                      .cost = cost,           .count = field->count,
-                      .low = field->low,      .high = field->high,
-                      .size = field->size,    .is_color = field->high == 1,
-                      .offset = field->offset};
-    add_dial(list, one, field->name, (const char *)world + field->offset);
+    const setting one = {SETTING_OF_SCENE,       cause,
+                         .cost = cost,           .count = field->count,
+                         .low = field->low,      .high = field->high,
+                         .size = field->size,    .is_color = field->high == 1,
+                         .offset = field->offset};
+    add_setting(list, one, field->name, (const char *)world + field->offset);
 }
 
 #define SCENE_FIELD(name, count, low, high) \
     { #name, offsetof(scene, name), count, low, high, 1 }
 
-static void add_surroundings(dial_list *list, const scene *world) {
+static void add_surroundings(setting_list *list, const scene *world) {
     static const struct {
         const char *cause;
         number_field field;
@@ -157,36 +158,36 @@ static void add_surroundings(dial_list *list, const scene *world) {
     }
 }
 
-int list_dials(const inquiry *search, dial dials[MOST_DIALS]) {
+int list_settings(const cause_search *search, setting settings[MOST_SETTINGS]) {
     static const number_field fov = SCENE_FIELD(camera.fov_y, 1, 0.01, 179);
     const scene *world = search->base->world;
     const float *shift = search->base->mistakes.shift;
-    dial_list list = {dials, 0};
-    add_dial(
-        &list,
-        (dial){DIAL_TIME, "time", .cost = 1, .count = 1, .low = -WIDE, .high = WIDE, .size = 1},
-        "time", &world->time);
-    for (int k = 0; k < search->culprit_count && dials[INDEX_OF_TIME].period == 0; k++) {
-        dials[INDEX_OF_TIME].period =
-            period_in(world, &world->objects[search->culprits[k]], "time");
+    setting_list list = {settings, 0};
+    add_setting(&list,
+                (setting){SETTING_TIME, "time", .cost = 1, .count = 1, .low = -WIDE, .high = WIDE,
+                          .size = 1},
+                "time", &world->time);
+    for (int k = 0; k < search->object_count && settings[INDEX_OF_TIME].period == 0; k++) {
+        settings[INDEX_OF_TIME].period =
+            period_in(world, &world->objects[search->objects[k]], "time");
     }
-    add_dial(
-        &list,
-        (dial){DIAL_SHIFT, "pixel_shift", .cost = 1, .count = 2, .low = -64, .high = 64, .size = 1},
-        "shift", (double[]){shift[0], shift[1]});
+    add_setting(&list,
+                (setting){SETTING_SHIFT, "pixel_shift", .cost = 1, .count = 2, .low = -64,
+                          .high = 64, .size = 1},
+                "shift", (double[]){shift[0], shift[1]});
     add_scene_field(&list, world, "fov", 1, &fov);
-    for (int k = 0; k < search->culprit_count; k++) {
-        for (int p = 0; p < world->objects[search->culprits[k]].stage->param_count; p++) {
-            add_parameter(&list, world, search->culprits[k], p);
+    for (int k = 0; k < search->object_count; k++) {
+        for (int p = 0; p < world->objects[search->objects[k]].stage->param_count; p++) {
+            add_parameter(&list, world, search->objects[k], p);
         }
     }
     add_surroundings(&list, world);
-    if (search->culprit_count > 0) {
-        const dvec3 position = affine_column(&world->objects[search->culprits[0]].transform, 3);
-        add_dial(&list,
-                 (dial){DIAL_POSITION, "position", .cost = PARAMETER_COST + 2, .count = 3,
-                        .low = -WIDE, .high = WIDE, .size = 1, .object = search->culprits[0]},
-                 "transform.position", &position);
+    if (search->object_count > 0) {
+        const dvec3 position = affine_column(&world->objects[search->objects[0]].transform, 3);
+        add_setting(&list,
+                    (setting){SETTING_POSITION, "position", .cost = PARAMETER_COST + 2, .count = 3,
+                              .low = -WIDE, .high = WIDE, .size = 1, .object = search->objects[0]},
+                    "transform.position", &position);
     }
     return list.count;
 }

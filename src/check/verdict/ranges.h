@@ -1,8 +1,8 @@
 /* The tolerance of pixels whatever a capture holds there: for the report's map, and for a probe. */
-#ifndef CHECK_TOLERANCE_SURVEY_H
-#define CHECK_TOLERANCE_SURVEY_H
+#ifndef CHECK_VERDICT_RANGES_H
+#define CHECK_VERDICT_RANGES_H
 
-#include "check/tolerance/judge.h"
+#include "check/verdict/comparison.h"
 
 /* Each has the frame's size. */
 typedef struct {
@@ -11,7 +11,7 @@ typedef struct {
 } tolerance_map;
 
 /* For the GPU model of the last verdict. */
-bool survey_frame(judge *court, const subject *what, tolerance_map *map);
+bool survey_frame(comparison *compared, const variant *what, tolerance_map *map);
 void tolerance_map_free(tolerance_map *map);
 
 typedef struct {

@@ -1,14 +1,14 @@
-/* Finds a dial's value. The misfit is no smooth bowl: it is flat wherever edges no longer overlap,
- * with one narrow valley. So the search tries a ladder of values, from tiny changes to large ones
- * and mostly such as people type, and only then narrows in on the best rung. */
-#include "check/diagnosis/dials.h"
+/* Finds a setting's value. The misfit is no smooth bowl: it is flat wherever edges no longer
+ * overlap, with one narrow valley. So the search tries a ladder of values, from tiny changes to
+ * large ones and mostly such as people type, and only then narrows in on the best rung. */
+#include "check/diagnosis/settings.h"
 
 #include <string.h>
 
 enum { MOST_RUNGS = 256, NARROWING_STEPS = 7, POLISHING_STEPS = 14, MOST_SWEEPS = 4 };
 enum { MOST_EXTENSIONS = 5 };
 
-/* A dial that changes fewer of the wrong pixels than this cannot be what is wrong. */
+/* A setting that changes fewer of the wrong pixels than this cannot be what is wrong. */
 #define LEAST_REACH 0.2
 /* A value that removes this much of the misfit is worth following up. */
 #define PROMISING_GAIN 0.2
@@ -24,29 +24,30 @@ double leading_unit(double value) {
     return unit;
 }
 
-double dial_scale(const dial *turned, int component) {
-    if (turned->kind == DIAL_TIME || turned->kind == DIAL_SHIFT || turned->is_color) {
+double setting_scale(const setting *field, int component) {
+    if (field->kind == SETTING_TIME || field->kind == SETTING_SHIFT || field->is_color) {
         return 1;
     }
-    const double own = fabs(turned->expected[component]);
-    const double least = turned->count > 1 ? turned->size : 0;
-    return own > 0 ? fmax(own, least) : turned->size;
+    const double own = fabs(field->expected[component]);
+    const double least = field->count > 1 ? field->size : 0;
+    return own > 0 ? fmax(own, least) : field->size;
 }
 
-score dial_score(inquiry *search, theory *guess, const double value[4]) {
-    return theory_turn(guess, value) ? inquiry_score(search, guess) : (score){INFINITY, INFINITY};
+score setting_score(cause_search *search, candidate *guess, const double value[4]) {
+    return candidate_set_value(guess, value) ? search_score(search, guess)
+                                             : (score){INFINITY, INFINITY};
 }
 
-/* The values to try for one of a dial's numbers. */
+/* The values to try for one of a setting's numbers. */
 typedef struct {
-    const dial *turned;
+    const setting *field;
     double centre;
     double values[MOST_RUNGS];
     int count;
 } ladder;
 
 static void add_rung(ladder *rungs, double value) {
-    value = clamp_double(value, rungs->turned->low, rungs->turned->high);
+    value = clamp_double(value, rungs->field->low, rungs->field->high);
     for (int i = 0; i < rungs->count; i++) {
         if (fabs(rungs->values[i] - value) <= 1e-9 * fabs(value)) {
             return;
@@ -107,14 +108,14 @@ static double across_as_down(double degrees, double aspect) {
 }
 
 static void add_numbers(ladder *rungs, int component, effort how_hard) {
-    const dial *turned = rungs->turned;
-    const double scale = dial_scale(turned, component);
+    const setting *field = rungs->field;
+    const double scale = setting_scale(field, component);
     const double unit = leading_unit(scale);
     if (how_hard == EFFORT_THOROUGH) {
         const double step = unit * (scale < 2.5 * unit ? 0.05 : scale < 5 * unit ? 0.1 : 0.25);
         add_even_steps(rungs, step * round(rungs->centre / step), step, 24);
         add_multiples(rungs, LIST(3, 4, 10, 100, 0.25, 0.1, 0.01, PI, 1 / PI, 2 * PI, 0.5 / PI));
-    } else if (turned->count > 1) {
+    } else if (field->count > 1) {
         add_both_ways(rungs, scale, LIST(0.004, 0.02, 0.1, 0.3, 1));
         add_multiples(rungs, LIST(0, -1));
     } else {
@@ -126,32 +127,32 @@ static void add_numbers(ladder *rungs, int component, effort how_hard) {
 }
 
 static void build_ladder(ladder *rungs, const scene *world, int component, effort how_hard) {
-    const dial *turned = rungs->turned;
+    const setting *field = rungs->field;
     add_rung(rungs, rungs->centre);
-    if (turned->kind == DIAL_TIME) {
+    if (field->kind == SETTING_TIME) {
         add_times(rungs, how_hard);
-    } else if (turned->kind == DIAL_SHIFT) {
+    } else if (field->kind == SETTING_SHIFT) {
         add_both_ways(rungs, 1, LIST(0.1, 0.25, 0.5, 1, 2, 3, 5, 8, 16));
     } else {
         add_numbers(rungs, component, how_hard);
     }
-    if (turned->kind == DIAL_OF_SCENE && turned->offset == offsetof(scene, camera.fov_y)) {
+    if (field->kind == SETTING_OF_SCENE && field->offset == offsetof(scene, camera.fov_y)) {
         add_rung(rungs, across_as_down(rungs->centre, (double)world->width / world->height));
         add_rung(rungs, across_as_down(rungs->centre, (double)world->height / world->width));
     }
 }
 
-/* A search along one of a dial's numbers, with the best point so far. */
+/* A search along one of a setting's numbers, with the best point so far. */
 typedef struct {
-    inquiry *search;
-    theory *guess;
+    cause_search *search;
+    candidate *guess;
     double blur; /* the weight of the blurred misfit */
     double value[4];
     double least, sharp;
 } descent;
 
 static bool try_point(descent *walk, const double value[4]) {
-    const score result = dial_score(walk->search, walk->guess, value);
+    const score result = setting_score(walk->search, walk->guess, value);
     const double total = result.sharp + (walk->blur > 0 ? walk->blur * result.blurred : 0);
     if (!(total < walk->least)) {
         return false;
@@ -200,7 +201,7 @@ static void extend_ladder(descent *walk, ladder *rungs, int component) {
 }
 
 static void climb(descent *walk, int component, effort how_hard) {
-    ladder rungs = {&walk->guess->turned, walk->value[component], {0}, 0};
+    ladder rungs = {&walk->guess->field, walk->value[component], {0}, 0};
     build_ladder(&rungs, walk->guess->world, component, how_hard);
     for (int i = 1; i < rungs.count; i++) {
         try_number(walk, component, rungs.values[i]);
@@ -221,57 +222,57 @@ static void climb(descent *walk, int component, effort how_hard) {
 
 /* Mistakes in a vector as a whole, which no one of its numbers leads to. */
 static void try_whole_values(descent *walk) {
-    const dial *turned = &walk->guess->turned;
-    const double *was = turned->expected;
-    if (turned->initial) {
-        try_point(walk, turned->initial);
+    const setting *field = &walk->guess->field;
+    const double *was = field->expected;
+    if (field->initial) {
+        try_point(walk, field->initial);
     }
-    if (turned->kind == DIAL_SHIFT) {
+    if (field->kind == SETTING_SHIFT) {
         for (int i = 0; i < 8; i++) {
             const double size = i & 4 ? 1 : 0.5;
             try_point(walk, (double[4]){i & 1 ? size : -size, i & 2 ? size : -size});
         }
-    } else if (turned->count > 1) {
+    } else if (field->count > 1) {
         static const double factors[] = {-1, 0, 0.5, 2};
         for (size_t i = 0; i < COUNT_OF(factors); i++) {
             const double by = factors[i];
             try_point(walk, (double[4]){was[0] * by, was[1] * by, was[2] * by, was[3]});
         }
-        try_point(walk, turned->count == 2 ? (double[4]){was[1], was[0]}
-                                           : (double[4]){was[2], was[1], was[0], was[3]});
+        try_point(walk, field->count == 2 ? (double[4]){was[1], was[0]}
+                                          : (double[4]){was[2], was[1], was[0], was[3]});
     }
 }
 
-static theory *propose_dial(inquiry *search, const dial *turned) {
-    theory *guess = inquiry_propose(search, turned->cause, turned->cost);
+static candidate *propose_setting(cause_search *search, const setting *field) {
+    candidate *guess = search_propose(search, field->cause, field->cost);
     if (guess) {
-        guess->turned = *turned;
+        guess->field = *field;
     }
     return guess;
 }
 
-bool dial_has_reach(inquiry *search, const dial *turned) {
-    theory *guess = propose_dial(search, turned);
-    bool has_reach = turned->is_switch;
+bool setting_has_reach(cause_search *search, const setting *field) {
+    candidate *guess = propose_setting(search, field);
+    bool has_reach = field->is_switch;
     for (int way = 1; way >= -1 && guess && !has_reach; way -= 2) {
         double value[4] = {0};
-        for (int i = 0; i < turned->count; i++) {
+        for (int i = 0; i < field->count; i++) {
             /* Unequal, so that a direction turns. */
-            value[i] = turned->expected[i] + way * dial_scale(turned, i) * (0.77 - 0.19 * i);
+            value[i] = field->expected[i] + way * setting_scale(field, i) * (0.77 - 0.19 * i);
         }
-        has_reach = isfinite(dial_score(search, guess, value).sharp) &&
-                    inquiry_reach(search) >= LEAST_REACH;
+        has_reach = isfinite(setting_score(search, guess, value).sharp) &&
+                    search_reach(search) >= LEAST_REACH;
     }
-    theory_free(guess);
+    candidate_free(guess);
     return has_reach;
 }
 
 static void descend(descent *walk, effort how_hard) {
-    const dial *turned = &walk->guess->turned;
-    try_point(walk, turned->expected);
+    const setting *field = &walk->guess->field;
+    try_point(walk, field->expected);
     /* Each number is first tried alone, since mostly only one is wrong. */
     const descent start = *walk;
-    for (int i = 0; i < turned->count; i++) {
+    for (int i = 0; i < field->count; i++) {
         descent alone = start;
         climb(&alone, i, how_hard);
         *walk = alone.least < walk->least ? alone : *walk;
@@ -280,52 +281,53 @@ static void descend(descent *walk, effort how_hard) {
         try_whole_values(walk);
     }
     double before = start.sharp;
-    for (int sweep = 0; sweep < MOST_SWEEPS && turned->count > 1; sweep++) {
-        const double gain = inquiry_gain(walk->search, walk->sharp);
+    for (int sweep = 0; sweep < MOST_SWEEPS && field->count > 1; sweep++) {
+        const double gain = search_gain(walk->search, walk->sharp);
         /* A colour's misfit hardly falls until its last channel is right. */
-        const double enough = turned->is_color ? PROMISING_GAIN / 8 : PROMISING_GAIN / 2;
-        if (gain - inquiry_gain(walk->search, before) < enough || gain > 0.98) {
+        const double enough = field->is_color ? PROMISING_GAIN / 8 : PROMISING_GAIN / 2;
+        if (gain - search_gain(walk->search, before) < enough || gain > 0.98) {
             break;
         }
         before = walk->sharp;
-        for (int i = 0; i < turned->count; i++) {
+        for (int i = 0; i < field->count; i++) {
             climb(walk, i, EFFORT_LIKELY);
         }
     }
 }
 
-double dial_search(inquiry *search, const dial *turned, effort how_hard) {
+double setting_search(cause_search *search, const setting *field, effort how_hard) {
     /* The valleys of the others are wide, or else lie in too many dimensions to be swept. */
     const bool is_sweepable =
-        turned->count == 1 && !turned->is_switch && turned->kind != DIAL_OF_SCENE;
-    theory *guess = how_hard == EFFORT_LIKELY || is_sweepable ? propose_dial(search, turned) : NULL;
+        field->count == 1 && !field->is_switch && field->kind != SETTING_OF_SCENE;
+    candidate *guess =
+        how_hard == EFFORT_LIKELY || is_sweepable ? propose_setting(search, field) : NULL;
     if (!guess) {
         return 0;
     }
-    descent walk = {search, guess, 1, {turned->expected[0] == 0}, INFINITY, search->base_misfit};
-    if (!turned->is_switch) {
+    descent walk = {search, guess, 1, {field->expected[0] == 0}, INFINITY, search->base_misfit};
+    if (!field->is_switch) {
         descend(&walk, how_hard);
     }
-    if (!theory_turn(guess, walk.value)) {
-        theory_free(guess);
+    if (!candidate_set_value(guess, walk.value)) {
+        candidate_free(guess);
         return 0;
     }
-    if (inquiry_gain(search, walk.sharp) > PROMISING_GAIN) {
-        dial_polish(search, guess);
+    if (search_gain(search, walk.sharp) > PROMISING_GAIN) {
+        setting_polish(search, guess);
     }
-    return inquiry_submit(search, guess);
+    return search_submit(search, guess);
 }
 
-void dial_polish(inquiry *search, theory *guess) {
-    const dial *turned = &guess->turned;
+void setting_polish(cause_search *search, candidate *guess) {
+    const setting *field = &guess->field;
     descent walk = {search, guess, 0, {0}, INFINITY, INFINITY};
     memcpy(walk.value, guess->value, sizeof walk.value);
     try_point(&walk, walk.value);
-    for (int i = 0; i < turned->count && !turned->is_switch; i++) {
-        const double change = fabs(walk.value[i] - turned->expected[i]);
-        const double reach = fmin(change / 4, dial_scale(turned, i) / 16);
+    for (int i = 0; i < field->count && !field->is_switch; i++) {
+        const double change = fabs(walk.value[i] - field->expected[i]);
+        const double reach = fmin(change / 4, setting_scale(field, i) / 16);
         narrow(&walk, i, walk.value[i] - reach, walk.value[i] + reach, POLISHING_STEPS);
     }
-    (void)theory_turn(guess, walk.value);
+    (void)candidate_set_value(guess, walk.value);
     guess->misfit = walk.sharp;
 }

@@ -1,7 +1,7 @@
 /* A triangle or a gap thinner than the trials' shifts can cover a pixel's centre on one GPU and in
  * none of the trials. Such a pixel stands alone or in a short line, at an edge, and looks like what
  * is beside it; and there are few, next to the edge pixels that the trials did explain. */
-#include "check/tolerance/suspects.h"
+#include "check/verdict/outliers.h"
 
 enum {
     EDGES_PER_SLIVER = 8,
@@ -16,10 +16,10 @@ enum {
     EDGE_CONTRAST = 3 * LEVEL /* less is not an edge */
 };
 
-static bool looks_like_its_surroundings(const suspect_list *list, const canvas *expected,
-                                        const suspect *one, bool has_facets) {
-    const evidence *capture = list->capture;
-    suspect around = *one;
+static bool looks_like_its_surroundings(const outlier_list *list, const canvas *expected,
+                                        const outlier *one, bool has_facets) {
+    const captured_frame *capture = list->capture;
+    outlier around = *one;
     for (int y = max_int(one->y - REACH, 0); y <= min_int(one->y + REACH, capture->height - 1);
          y++) {
         for (int x = max_int(one->x - REACH, 0); x <= min_int(one->x + REACH, capture->width - 1);
@@ -32,7 +32,7 @@ static bool looks_like_its_surroundings(const suspect_list *list, const canvas *
             }
         }
     }
-    const size_t i = suspect_pixel(list, one);
+    const size_t i = outlier_pixel(list, one);
     /* A surface that is seen edge on has a shade of its own, and a flat-lit one far more so. */
     const int contrast = levels_distance(around.low, around.high);
     const bool is_color_fine =
@@ -43,7 +43,7 @@ static bool looks_like_its_surroundings(const suspect_list *list, const canvas *
                              depth_is_within(capture, i, around.near, around.far, STRAY_DEPTH));
 }
 
-static size_t allowance(const suspect_list *list) {
+static size_t allowance(const outlier_list *list) {
     size_t edges = 0;
     for (size_t i = 0; i < list->count; i++) {
         edges += list->items[i].reason == EXCUSE_EDGE || list->items[i].reason == EXCUSE_DEPTH_TIE;
@@ -53,7 +53,7 @@ static size_t allowance(const suspect_list *list) {
 }
 
 /* Itself included. */
-static int count_near(suspect *const *slivers, size_t count, const suspect *one, int reach) {
+static int count_near(outlier *const *slivers, size_t count, const outlier *one, int reach) {
     int found = 0;
     for (size_t k = 0; k < count; k++) {
         found += abs(slivers[k]->x - one->x) <= reach && abs(slivers[k]->y - one->y) <= reach;
@@ -61,14 +61,14 @@ static int count_near(suspect *const *slivers, size_t count, const suspect *one,
     return found;
 }
 
-bool suspects_excuse_slivers(suspect_list *list, const canvas *expected, size_t wrong_count,
+bool outliers_excuse_slivers(outlier_list *list, const canvas *expected, size_t wrong_count,
                              bool has_facets) {
     if (wrong_count > allowance(list)) {
         return false;
     }
-    suspect *slivers[MOST_SLIVERS];
+    outlier *slivers[MOST_SLIVERS];
     size_t count = 0;
-    for (suspect *one = list->items; one < list->items + list->count; one++) {
+    for (outlier *one = list->items; one < list->items + list->count; one++) {
         if (!(one->state & IS_WRONG)) {
             continue;
         }

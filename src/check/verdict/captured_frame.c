@@ -1,6 +1,7 @@
-#include "check/tolerance/evidence.h"
+#include "check/verdict/captured_frame.h"
 
-static uint64_t region_misfit(const evidence *capture, const levels *drawn, pixel_region region) {
+static uint64_t region_misfit(const captured_frame *capture, const levels *drawn,
+                              pixel_region region) {
     uint64_t sum = 0;
     for (int y = region.top; y < region.bottom; y++) {
         const size_t row = (size_t)y * (size_t)capture->width;
@@ -16,7 +17,8 @@ static uint64_t region_misfit(const evidence *capture, const levels *drawn, pixe
     return sum;
 }
 
-double misfit(const evidence *capture, const levels *drawn, const block_set *blocks, int threads) {
+double misfit(const captured_frame *capture, const levels *drawn, const block_set *blocks,
+              int threads) {
     uint64_t sum = 0;
 #pragma omp parallel for num_threads(threads) reduction(+ : sum) schedule(static)
     for (int i = 0; i < blocks->chosen_count; i++) {

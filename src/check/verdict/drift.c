@@ -1,7 +1,7 @@
 /* Errors too small to condemn any one pixel. A legal GPU leaves few pixels off, and scatters them;
  * a wrong formula leaves many, side by side. Windows have fixed sizes, so a larger frame does not
  * dilute a fault. */
-#include "check/tolerance/suspects.h"
+#include "check/verdict/outliers.h"
 
 #include <string.h>
 
@@ -15,7 +15,7 @@ typedef struct {
     uint32_t *sums; /* of the cells above and to the left, so one more each way */
 } cell_grid;
 
-static cell_grid grid_of(const suspect_list *list) {
+static cell_grid grid_of(const outlier_list *list) {
     return (cell_grid){(list->capture->width + CELL_SIDE - 1) / CELL_SIDE,
                        (list->capture->height + CELL_SIDE - 1) / CELL_SIDE, list->cell_sums};
 }
@@ -28,16 +28,16 @@ static size_t corner_count(const cell_grid *grid) {
     return corner(grid, 0, grid->rows + 1);
 }
 
-bool drift_create(suspect_list *list, failure *error) {
+bool drift_create(outlier_list *list, failure *error) {
     const cell_grid grid = grid_of(list);
     list->cell_sums = malloc(corner_count(&grid) * sizeof *list->cell_sums);
     list->is_cell_drifting = malloc(corner_count(&grid));
     return (list->cell_sums && list->is_cell_drifting) || FAIL_MEMORY(error);
 }
 
-static void sum_cells(const suspect_list *list, const cell_grid *grid) {
+static void sum_cells(const outlier_list *list, const cell_grid *grid) {
     memset(grid->sums, 0, corner_count(grid) * sizeof *grid->sums);
-    for (const suspect *one = list->items; one < list->items + list->count; one++) {
+    for (const outlier *one = list->items; one < list->items + list->count; one++) {
         grid->sums[corner(grid, one->x / CELL_SIDE + 1, one->y / CELL_SIDE + 1)] +=
             (one->state & IS_OFF) != 0;
     }
@@ -53,7 +53,7 @@ static void sum_cells(const suspect_list *list, const cell_grid *grid) {
 }
 
 /* Windows overlap by half. In a frame smaller than a window, its limit shrinks with it. */
-static void try_windows(const suspect_list *list, const cell_grid *grid, int side, int most_off) {
+static void try_windows(const outlier_list *list, const cell_grid *grid, int side, int most_off) {
     const int across = min_int(side / CELL_SIDE, grid->columns);
     const int down = min_int(side / CELL_SIDE, grid->rows);
     const uint32_t limit = (uint32_t)max_int(
@@ -74,14 +74,14 @@ static void try_windows(const suspect_list *list, const cell_grid *grid, int sid
     }
 }
 
-void suspects_find_drift(suspect_list *list) {
+void outliers_find_drift(outlier_list *list) {
     const cell_grid grid = grid_of(list);
     sum_cells(list, &grid);
     memset(list->is_cell_drifting, false, corner_count(&grid));
     for (size_t i = 0; i < COUNT_OF(windows); i++) {
         try_windows(list, &grid, windows[i].side, windows[i].most_off);
     }
-    for (suspect *one = list->items; one < list->items + list->count; one++) {
+    for (outlier *one = list->items; one < list->items + list->count; one++) {
         const bool is_drifting =
             (one->state & IS_OFF) &&
             list->is_cell_drifting[corner(&grid, one->x / CELL_SIDE, one->y / CELL_SIDE)];

@@ -1,11 +1,11 @@
-#include "check/diagnosis/theory.h"
+#include "check/diagnosis/candidate.h"
 
 #include "scene/load.h"
 
 #include <string.h>
 
-theory *theory_of_scene(const scene *world) {
-    theory *guess = calloc(1, sizeof *guess);
+candidate *candidate_of_scene(const scene *world) {
+    candidate *guess = calloc(1, sizeof *guess);
     scene *copy = guess ? scene_copy(world) : NULL;
     if (!copy) {
         free(guess);
@@ -15,8 +15,8 @@ theory *theory_of_scene(const scene *world) {
     return guess;
 }
 
-theory *theory_on_top_of(const theory *base) {
-    theory *guess = theory_of_scene(base->world);
+candidate *candidate_on_top_of(const candidate *base) {
+    candidate *guess = candidate_of_scene(base->world);
     if (guess) {
         guess->mistakes = base->mistakes;
         guess->curve = base->curve;
@@ -25,7 +25,7 @@ theory *theory_on_top_of(const theory *base) {
     return guess;
 }
 
-void theory_free(theory *guess) {
+void candidate_free(candidate *guess) {
     if (guess) {
         scene_free(guess->world);
         text_free(&guess->explanation);
@@ -39,65 +39,65 @@ bool hide_object(scene_object *object) {
     return object->instances != NULL;
 }
 
-subject theory_subject(const theory *guess) {
-    return (subject){guess->world, guess->mistakes, guess->has_curve ? &guess->curve : NULL};
+variant candidate_variant(const candidate *guess) {
+    return (variant){guess->world, guess->mistakes, guess->has_curve ? &guess->curve : NULL};
 }
 
-static void write_parameter(const dial *turned, scene_object *object, const double value[4]) {
-    param_value *param = &object->values[turned->param];
-    void *place = turned->kind == DIAL_OF_WAVE
-                      ? (void *)((char *)&param->waves[turned->wave] + turned->offset)
+static void write_parameter(const setting *field, scene_object *object, const double value[4]) {
+    param_value *param = &object->values[field->param];
+    void *place = field->kind == SETTING_OF_WAVE
+                      ? (void *)((char *)&param->waves[field->wave] + field->offset)
                       : param->number;
-    memcpy(place, value, (size_t)turned->count * sizeof *value);
+    memcpy(place, value, (size_t)field->count * sizeof *value);
 }
 
-static void write_value(theory *guess) {
-    const dial *turned = &guess->turned;
+static void write_value(candidate *guess) {
+    const setting *field = &guess->field;
     const double *value = guess->value;
     scene *world = guess->world;
-    switch (turned->kind) {
-    case DIAL_TIME:
+    switch (field->kind) {
+    case SETTING_TIME:
         world->time = value[0];
         break;
-    case DIAL_SHIFT:
+    case SETTING_SHIFT:
         guess->mistakes.shift[0] = (float)value[0];
         guess->mistakes.shift[1] = (float)value[1];
         break;
-    case DIAL_OF_SCENE:
-        memcpy((char *)world + turned->offset, value, (size_t)turned->count * sizeof *value);
+    case SETTING_OF_SCENE:
+        memcpy((char *)world + field->offset, value, (size_t)field->count * sizeof *value);
         break;
-    case DIAL_POSITION:
+    case SETTING_POSITION:
         for (int row = 0; row < 3; row++) {
-            world->objects[turned->object].transform.m[row][3] = value[row];
+            world->objects[field->object].transform.m[row][3] = value[row];
         }
         break;
     default:
         for (int i = 0; i < world->object_count; i++) {
-            const bool is_alike = world->objects[i].stage == world->objects[turned->object].stage;
-            if (i == turned->object || (turned->in_every_object && is_alike)) {
-                write_parameter(turned, &world->objects[i], value);
+            const bool is_alike = world->objects[i].stage == world->objects[field->object].stage;
+            if (i == field->object || (field->in_every_object && is_alike)) {
+                write_parameter(field, &world->objects[i], value);
             }
         }
     }
 }
 
-static bool makes_sense(const theory *guess) {
+static bool makes_sense(const candidate *guess) {
     const scene_camera *camera = &guess->world->camera;
     const dvec3 forward = dvec3_sub(camera->target, camera->position);
     if (camera->near >= camera->far || dvec3_length(dvec3_cross(forward, camera->up)) == 0) {
         return false;
     }
-    if (guess->turned.kind != DIAL_PARAMETER) {
+    if (guess->field.kind != SETTING_PARAMETER) {
         return true;
     }
-    const scene_object *object = &guess->world->objects[guess->turned.object];
+    const scene_object *object = &guess->world->objects[guess->field.object];
     failure ignored;
     return !object->stage->validate || object->stage->validate(object, NULL, &ignored);
 }
 
-bool theory_turn(theory *guess, const double value[4]) {
-    for (int i = 0; i < guess->turned.count; i++) {
-        guess->value[i] = clamp_double(value[i], guess->turned.low, guess->turned.high);
+bool candidate_set_value(candidate *guess, const double value[4]) {
+    for (int i = 0; i < guess->field.count; i++) {
+        guess->value[i] = clamp_double(value[i], guess->field.low, guess->field.high);
     }
     /* What floats must follow the new value, but keyframes must not undo it. */
     failure ignored;
@@ -116,11 +116,11 @@ static bool is_on_bytes(const double *value, int count) {
     return true;
 }
 
-static void describe_value(const dial *turned, const double *value, text *out) {
-    const int count = turned->is_color && turned->count == 4 && value[3] == 1 ? 3 : turned->count;
-    if (turned->is_switch) {
+static void describe_value(const setting *field, const double *value, text *out) {
+    const int count = field->is_color && field->count == 4 && value[3] == 1 ? 3 : field->count;
+    if (field->is_switch) {
         text_add(out, "%s", value[0] != 0 ? "true" : "false");
-    } else if (turned->is_color && is_on_bytes(value, count)) {
+    } else if (field->is_color && is_on_bytes(value, count)) {
         for (int i = 0; i < count; i++) {
             text_add(out, "%s%02x", i == 0 ? "#" : "", (unsigned)round(value[i] * 255));
         }
@@ -142,37 +142,37 @@ static void describe_lateness(double seconds, text *out) {
     }
 }
 
-static const char *object_name(const theory *guess) {
-    const dial *turned = &guess->turned;
-    return turned->kind >= DIAL_PARAMETER ? guess->world->objects[turned->object].name : NULL;
+static const char *object_name(const candidate *guess) {
+    const setting *field = &guess->field;
+    return field->kind >= SETTING_PARAMETER ? guess->world->objects[field->object].name : NULL;
 }
 
-void theory_describe_dial(const theory *guess, text *out) {
-    const dial *turned = &guess->turned;
-    if (turned->kind == DIAL_SHIFT) {
+void candidate_describe_setting(const candidate *guess, text *out) {
+    const setting *field = &guess->field;
+    if (field->kind == SETTING_SHIFT) {
         describe_shift(guess->value[0], guess->value[1], out);
         return;
     }
-    if (turned->in_every_object) {
-        text_add(out, "every %s's ", guess->world->objects[turned->object].stage->name);
+    if (field->in_every_object) {
+        text_add(out, "every %s's ", guess->world->objects[field->object].stage->name);
     } else if (object_name(guess)) {
         text_add(out, "%s.", object_name(guess));
     }
-    text_add(out, "%s is ", turned->name);
-    describe_value(turned, guess->value, out);
+    text_add(out, "%s is ", field->name);
+    describe_value(field, guess->value, out);
     text_add(out, ", the scene says ");
-    describe_value(turned, turned->expected, out);
-    if (turned->kind == DIAL_TIME) {
-        describe_lateness(guess->value[0] - turned->expected[0], out);
+    describe_value(field, field->expected, out);
+    if (field->kind == SETTING_TIME) {
+        describe_lateness(guess->value[0] - field->expected[0], out);
     }
 }
 
-void theory_fill_fit(const theory *guess, fitted_value *fit) {
+void candidate_fill_fit(const candidate *guess, fitted_value *fit) {
     if (object_name(guess)) {
         text_add(&fit->object, "%s", object_name(guess));
     }
-    text_add(&fit->name, "%s", guess->turned.name);
-    fit->count = guess->turned.count;
+    text_add(&fit->name, "%s", guess->field.name);
+    fit->count = guess->field.count;
     memcpy(fit->value, guess->value, sizeof fit->value);
-    memcpy(fit->expected, guess->turned.expected, sizeof fit->expected);
+    memcpy(fit->expected, guess->field.expected, sizeof fit->expected);
 }

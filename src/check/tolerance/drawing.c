@@ -1,4 +1,4 @@
-#include "check/tolerance/painter.h"
+#include "check/tolerance/drawing.h"
 
 #include "base/memory.h"
 
@@ -15,7 +15,7 @@ void canvas_free(canvas *target) {
     *target = (canvas){0};
 }
 
-static void finish_region(const painting *order, pixel_region region, levels *color) {
+static void finish_region(const drawing *order, pixel_region region, levels *color) {
     const curve_table *curve = order->what->curve;
     const int drop = order->gpu.options[CHOICE_ROUNDING] ? LEVEL / 2 : 0;
     for (int y = region.top; y < region.bottom; y++) {
@@ -29,7 +29,7 @@ static void finish_region(const painting *order, pixel_region region, levels *co
     }
 }
 
-bool paint(renderer *drawer, const painting *order, const canvas *target, failure *error) {
+bool draw_variant(renderer *drawer, const drawing *order, const canvas *target, failure *error) {
     const scene *world = order->what->world;
     variation varied = order->what->mistakes;
     gpu_vary(&order->gpu, &varied);

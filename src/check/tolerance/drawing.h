@@ -1,6 +1,6 @@
 /* Draws a scene as one GPU, with one trial's errors, would. */
-#ifndef CHECK_TOLERANCE_PAINTER_H
-#define CHECK_TOLERANCE_PAINTER_H
+#ifndef CHECK_TOLERANCE_DRAWING_H
+#define CHECK_TOLERANCE_DRAWING_H
 
 #include "check/picture_mistakes.h"
 #include "check/tolerance/blocks.h"
@@ -11,7 +11,7 @@ typedef struct {
     const scene *world;
     variation mistakes;
     const curve_table *curve; /* optional */
-} subject;
+} variant;
 
 typedef struct {
     levels *color;
@@ -22,12 +22,12 @@ bool canvas_create(canvas *target, const scene *world, bool with_depth, failure 
 void canvas_free(canvas *target);
 
 typedef struct {
-    const subject *what;
+    const variant *what;
     gpu_model gpu;
     trial errors;
     const block_set *blocks; /* null: the whole frame */
-} painting;
+} drawing;
 
-bool paint(renderer *drawer, const painting *order, const canvas *target, failure *error);
+bool draw_variant(renderer *drawer, const drawing *order, const canvas *target, failure *error);
 
 #endif

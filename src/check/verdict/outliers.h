@@ -1,11 +1,11 @@
 /* The pixels that differ from the expected frame by more than rounding, each with the range that
  * trials have shown to be legal there. Every other pixel has already passed. */
-#ifndef CHECK_TOLERANCE_SUSPECTS_H
-#define CHECK_TOLERANCE_SUSPECTS_H
+#ifndef CHECK_VERDICT_OUTLIERS_H
+#define CHECK_VERDICT_OUTLIERS_H
 
-#include "check/tolerance/evidence.h"
+#include "check/verdict/captured_frame.h"
 
-/* What is still unexplained about a suspect. */
+/* What is still unexplained about an outlier. */
 enum {
     IS_OFF_COLOR = 1,
     IS_OFF_DEPTH = 16,
@@ -25,46 +25,46 @@ typedef struct {
     uint16_t x, y;
     uint8_t state;
     uint8_t reason; /* the excuse of the trial that brought it in, or MARK_SAME */
-} suspect;
+} outlier;
 
 typedef struct {
-    const evidence *capture;
+    const captured_frame *capture;
     int threads;
     uint32_t *counts; /* for each block */
-    uint32_t *first;  /* for each block, and one more: where its suspects start */
-    suspect *items;
+    uint32_t *first;  /* for each block, and one more: where its outliers start */
+    outlier *items;
     size_t count, capacity;
-    uint32_t *cell_sums; /* scratch for suspects_find_drift */
+    uint32_t *cell_sums; /* scratch for outliers_find_drift */
     uint8_t *is_cell_drifting;
-} suspect_list;
+} outlier_list;
 
-static inline size_t suspect_pixel(const suspect_list *list, const suspect *one) {
+static inline size_t outlier_pixel(const outlier_list *list, const outlier *one) {
     return (size_t)one->y * (size_t)list->capture->width + one->x;
 }
 
-bool suspects_create(suspect_list *list, const evidence *capture, const block_set *blocks,
+bool outliers_create(outlier_list *list, const captured_frame *capture, const block_set *blocks,
                      int threads, failure *error);
-void suspects_free(suspect_list *list);
+void outliers_free(outlier_list *list);
 
 /* Sets `counts` for the chosen blocks, and returns their sum. */
-size_t suspects_count(suspect_list *list, const canvas *expected, const block_set *blocks);
+size_t outliers_count(outlier_list *list, const canvas *expected, const block_set *blocks);
 /* Lists them, once every block has been counted against `expected`. */
-bool suspects_collect(suspect_list *list, const canvas *expected, const block_set *blocks,
+bool outliers_collect(outlier_list *list, const canvas *expected, const block_set *blocks,
                       failure *error);
 
 /* Widens the ranges in the chosen blocks. */
-void suspects_widen(suspect_list *list, const canvas *drawn, const block_set *blocks,
+void outliers_widen(outlier_list *list, const canvas *drawn, const block_set *blocks,
                     excuse reason);
 
 /* Sets IS_DRIFTING wherever too many pixels close together are off. */
-void suspects_find_drift(suspect_list *list);
-bool drift_create(suspect_list *list, failure *error);
+void outliers_find_drift(outlier_list *list);
+bool drift_create(outlier_list *list, failure *error);
 
 /* Chooses the blocks that hold wrong pixels, and returns how many pixels those are. */
-size_t suspects_choose_wrong(const suspect_list *list, block_set *blocks);
+size_t outliers_choose_wrong(const outlier_list *list, block_set *blocks);
 
 /* Excuses the wrong pixels if all of them, together, can be slivers. */
-bool suspects_excuse_slivers(suspect_list *list, const canvas *expected, size_t wrong_count,
+bool outliers_excuse_slivers(outlier_list *list, const canvas *expected, size_t wrong_count,
                              bool has_facets);
 
 #endif

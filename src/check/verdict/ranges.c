@@ -1,4 +1,4 @@
-#include "check/tolerance/survey.h"
+#include "check/verdict/ranges.h"
 
 #include <string.h>
 
@@ -9,45 +9,45 @@ static void add_stray_gap(levels *low, levels *high) {
     }
 }
 
-static void map_include(const judge *court, const levels *drawn, excuse reason,
+static void map_include(const comparison *compared, const levels *drawn, excuse reason,
                         const tolerance_map *map) {
-    const size_t count = (size_t)court->capture->width * (size_t)court->capture->height;
-#pragma omp parallel for num_threads(court->suspects.threads) schedule(static)
+    const size_t count = (size_t)compared->capture->width * (size_t)compared->capture->height;
+#pragma omp parallel for num_threads(compared->outliers.threads) schedule(static)
     for (size_t i = 0; i < count; i++) {
         levels_widen(&map->low[i], &map->high[i], drawn[i]);
         if (map->reasons[i] == MARK_SAME &&
-            levels_distance(drawn[i], court->reference.color[i]) > LEVEL) {
+            levels_distance(drawn[i], compared->reference.color[i]) > LEVEL) {
             map->reasons[i] = (uint8_t)reason;
         }
     }
 }
 
-bool survey_frame(judge *court, const subject *what, tolerance_map *map) {
-    const size_t count = (size_t)court->capture->width * (size_t)court->capture->height;
+bool survey_frame(comparison *compared, const variant *what, tolerance_map *map) {
+    const size_t count = (size_t)compared->capture->width * (size_t)compared->capture->height;
     *map = (tolerance_map){malloc(count * sizeof(levels)), malloc(count * sizeof(levels)),
                            malloc(count)};
     if (!map->low || !map->high || !map->reasons) {
-        return FAIL_MEMORY(court->error);
+        return FAIL_MEMORY(compared->error);
     }
-    const levels *expected = judge_expected(court)->color;
+    const levels *expected = comparison_expected(compared)->color;
     memcpy(map->low, expected, count * sizeof(levels));
     memcpy(map->high, expected, count * sizeof(levels));
     memset(map->reasons, MARK_SAME, count);
-    map_include(court, expected, gpu_excuse(&court->gpu, &(gpu_model){0}), map);
+    map_include(compared, expected, gpu_excuse(&compared->gpu, &(gpu_model){0}), map);
 
     const unsigned features = scene_features(what->world);
     for (int index = 0; index < SINGLE_CAUSE_TRIALS; index++) {
-        const painting order = {what, court->gpu, trial_at(index), NULL};
+        const drawing order = {what, compared->gpu, trial_at(index), NULL};
         if (trial_applies(&order.errors, features)) {
-            if (!paint(court->drawer, &order, &court->scratch, court->error)) {
+            if (!draw_variant(compared->drawer, &order, &compared->scratch, compared->error)) {
                 return false;
             }
-            map_include(court, court->scratch.color, order.errors.reason, map);
+            map_include(compared, compared->scratch.color, order.errors.reason, map);
         }
     }
-    const suspect_list *list = &court->suspects;
-    for (const suspect *one = list->items; one < list->items + list->count; one++) {
-        const size_t i = suspect_pixel(list, one);
+    const outlier_list *list = &compared->outliers;
+    for (const outlier *one = list->items; one < list->items + list->count; one++) {
+        const size_t i = outlier_pixel(list, one);
         levels_widen(&map->low[i], &map->high[i], one->low);
         levels_widen(&map->low[i], &map->high[i], one->high);
         map->reasons[i] = map->reasons[i] == MARK_SAME ? one->reason : map->reasons[i];
@@ -68,19 +68,19 @@ void tolerance_map_free(tolerance_map *map) {
 typedef struct {
     renderer *drawer;
     failure *error;
-    painting order;
+    drawing order;
     canvas target;
     size_t pixel;
-    suspect range;
+    outlier range;
     unsigned reasons;
 } pixel_survey;
 
 /* Draws the order, and notes its reason if it leaves the range so far. */
 static bool include_drawing(pixel_survey *survey, excuse reason) {
-    if (!paint(survey->drawer, &survey->order, &survey->target, survey->error)) {
+    if (!draw_variant(survey->drawer, &survey->order, &survey->target, survey->error)) {
         return false;
     }
-    suspect *range = &survey->range;
+    outlier *range = &survey->range;
     const levels color = survey->target.color[survey->pixel];
     const float depth = survey->target.depth[survey->pixel];
     const float margin =
@@ -115,7 +115,7 @@ static bool include_everything(pixel_survey *survey) {
 }
 
 static pixel_tolerance summarise(pixel_survey *survey, const scene_camera *camera) {
-    suspect *range = &survey->range;
+    outlier *range = &survey->range;
     add_stray_gap(&range->low, &range->high);
     const float near = (float)camera->near;
     pixel_tolerance result = {
@@ -131,7 +131,7 @@ static pixel_tolerance summarise(pixel_survey *survey, const scene_camera *camer
 
 bool tolerance_at(renderer *drawer, const scene *world, int x, int y, pixel_tolerance *result,
                   failure *error) {
-    const subject what = {.world = world};
+    const variant what = {.world = world};
     block_set blocks = {0};
     pixel_survey survey = {drawer,
                            error,

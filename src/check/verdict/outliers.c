@@ -1,28 +1,28 @@
-#include "check/tolerance/suspects.h"
+#include "check/verdict/outliers.h"
 
-bool suspects_create(suspect_list *list, const evidence *capture, const block_set *blocks,
+bool outliers_create(outlier_list *list, const captured_frame *capture, const block_set *blocks,
                      int threads, failure *error) {
-    *list = (suspect_list){.capture = capture,
+    *list = (outlier_list){.capture = capture,
                            .threads = threads,
                            .counts = calloc((size_t)blocks->count, sizeof *list->counts),
                            .first = calloc((size_t)blocks->count + 1, sizeof *list->first)};
     return list->counts && list->first ? drift_create(list, error) : FAIL_MEMORY(error);
 }
 
-void suspects_free(suspect_list *list) {
+void outliers_free(outlier_list *list) {
     free(list->counts);
     free(list->first);
     free(list->items);
     free(list->cell_sums);
     free(list->is_cell_drifting);
-    *list = (suspect_list){0};
+    *list = (outlier_list){0};
 }
 
 static inline bool is_near(int a, int b) {
     return (unsigned)(a - b + ROUNDING_GAP) <= 2 * ROUNDING_GAP;
 }
 
-static inline bool is_suspect(const evidence *capture, const canvas *expected, size_t i) {
+static inline bool is_outlier(const captured_frame *capture, const canvas *expected, size_t i) {
     const levels *actual = &capture->color[i];
     const levels *drawn = &expected->color[i];
     const bool is_color_near = is_near(actual->rgb[0], drawn->rgb[0]) &&
@@ -34,10 +34,10 @@ static inline bool is_suspect(const evidence *capture, const canvas *expected, s
            !actual->ignored;
 }
 
-static uint8_t state_of(const suspect_list *list, const suspect *one) {
-    const size_t i = suspect_pixel(list, one);
+static uint8_t state_of(const outlier_list *list, const outlier *one) {
+    const size_t i = outlier_pixel(list, one);
     const int gap = levels_gap(list->capture->color[i], one->low, one->high);
-    const evidence *capture = list->capture;
+    const captured_frame *capture = list->capture;
     const bool is_depth_off =
         capture->depth.view && !depth_is_within(capture, i, one->near, one->far, ROUNDING_DEPTH);
     const bool is_depth_stray =
@@ -48,18 +48,18 @@ static uint8_t state_of(const suspect_list *list, const suspect *one) {
 }
 
 /* Only counts, if `out` is null. */
-static uint32_t scan(const suspect_list *list, const canvas *expected, pixel_region region,
-                     suspect *out) {
+static uint32_t scan(const outlier_list *list, const canvas *expected, pixel_region region,
+                     outlier *out) {
     uint32_t count = 0;
     for (int y = region.top; y < region.bottom; y++) {
         size_t i = (size_t)y * (size_t)list->capture->width + (size_t)region.left;
         for (int x = region.left; x < region.right; x++, i++) {
-            if (!is_suspect(list->capture, expected, i)) {
+            if (!is_outlier(list->capture, expected, i)) {
                 continue;
             }
             if (out) {
                 const float depth = expected->depth ? expected->depth[i] : 0;
-                out[count] = (suspect){expected->color[i], expected->color[i], depth, depth,
+                out[count] = (outlier){expected->color[i], expected->color[i], depth, depth,
                                        (uint16_t)x,        (uint16_t)y,        0,     MARK_SAME};
                 out[count].state = state_of(list, &out[count]);
             }
@@ -69,7 +69,7 @@ static uint32_t scan(const suspect_list *list, const canvas *expected, pixel_reg
     return count;
 }
 
-size_t suspects_count(suspect_list *list, const canvas *expected, const block_set *blocks) {
+size_t outliers_count(outlier_list *list, const canvas *expected, const block_set *blocks) {
     size_t total = 0;
 #pragma omp parallel for num_threads(list->threads) reduction(+ : total) schedule(dynamic, 16)
     for (int k = 0; k < blocks->chosen_count; k++) {
@@ -79,7 +79,7 @@ size_t suspects_count(suspect_list *list, const canvas *expected, const block_se
     return total;
 }
 
-bool suspects_collect(suspect_list *list, const canvas *expected, const block_set *blocks,
+bool outliers_collect(outlier_list *list, const canvas *expected, const block_set *blocks,
                       failure *error) {
     for (int block = 0; block < blocks->count; block++) {
         list->first[block + 1] = list->first[block] + list->counts[block];
@@ -104,8 +104,8 @@ bool suspects_collect(suspect_list *list, const canvas *expected, const block_se
     return true;
 }
 
-static void widen(const suspect_list *list, suspect *one, const canvas *drawn, excuse reason) {
-    const size_t i = suspect_pixel(list, one);
+static void widen(const outlier_list *list, outlier *one, const canvas *drawn, excuse reason) {
+    const size_t i = outlier_pixel(list, one);
     levels_widen(&one->low, &one->high, drawn->color[i]);
     if (drawn->depth) {
         one->near = drawn->depth[i] < one->near ? drawn->depth[i] : one->near;
@@ -118,12 +118,12 @@ static void widen(const suspect_list *list, suspect *one, const canvas *drawn, e
     one->state = state;
 }
 
-void suspects_widen(suspect_list *list, const canvas *drawn, const block_set *blocks,
+void outliers_widen(outlier_list *list, const canvas *drawn, const block_set *blocks,
                     excuse reason) {
 #pragma omp parallel for num_threads(list->threads) schedule(dynamic, 16)
     for (int k = 0; k < blocks->chosen_count; k++) {
         const uint32_t *first = &list->first[blocks->chosen[k]];
-        for (suspect *one = list->items + first[0]; one < list->items + first[1]; one++) {
+        for (outlier *one = list->items + first[0]; one < list->items + first[1]; one++) {
             if (one->state) {
                 widen(list, one, drawn, reason);
             }
@@ -131,7 +131,7 @@ void suspects_widen(suspect_list *list, const canvas *drawn, const block_set *bl
     }
 }
 
-size_t suspects_choose_wrong(const suspect_list *list, block_set *blocks) {
+size_t outliers_choose_wrong(const outlier_list *list, block_set *blocks) {
     size_t total = 0;
     for (int block = 0; block < blocks->count; block++) {
         const size_t before = total;
