@@ -206,6 +206,14 @@ static bool apply_edit(const scene *world, json_t *document, const char *key, js
     return walk(object, rest, value, error);
 }
 
+static bool note_edit(scene_source *source, const char *earlier, const char *key, const char *value,
+                      failure *error) {
+    const size_t size = strlen(earlier) + strlen(key) + strlen(value) + sizeof "=\n";
+    source->edits = malloc(size);
+    return (source->edits && snprintf(source->edits, size, "%s%s=%s\n", earlier, key, value) > 0) ||
+           FAIL_MEMORY(error);
+}
+
 scene *scene_edited(const scene *world, const char *key, const char *value,
                     const warning_sink *warnings, failure *error) {
     json_t *parsed = parse_value(value, error);
@@ -215,6 +223,11 @@ scene *scene_edited(const scene *world, const char *key, const char *value,
                         : NULL;
     json_decref(document);
     json_decref(parsed);
+    const char *earlier = world->source->edits ? world->source->edits : "";
+    if (edited && !note_edit(edited->source, earlier, key, value, error)) {
+        scene_free(edited);
+        edited = NULL;
+    }
     if (!edited) {
         failure_prefix(error, "setting %.300s", key);
     }

@@ -3,6 +3,7 @@
 #define SCENE_PARAMS_H
 
 #include "scene/assets.h"
+#include "scene/textures/sampling.h"
 
 typedef enum {
     PARAM_NUMBER,
@@ -61,11 +62,6 @@ typedef struct {
 int param_number_count(const param_spec *param);
 const double *param_initial(const param_spec *param);
 
-typedef enum { FILTER_LINEAR, FILTER_NEAREST, FILTER_TRILINEAR } texture_filter;
-typedef enum { WRAP_REPEAT, WRAP_CLAMP, WRAP_MIRROR } texture_wrap;
-/* As scene files spell them, in the same order, and then null. */
-extern const char *const texture_filter_names[], *const texture_wrap_names[];
-
 enum { MAX_WAVES = 64 };
 
 typedef struct {
@@ -82,6 +78,7 @@ typedef struct {
     const texture *texture;
     texture_filter filter;
     texture_wrap wrap;
+    bool srgb;   /* a shader's texture is decoded in a linear scene */
     wave *waves; /* owned by the scene */
     int wave_count;
 } param_value;

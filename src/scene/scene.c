@@ -119,6 +119,7 @@ static void source_release(scene_source *source) {
     free(source->directory);
     free(source->document);
     free(source->warned);
+    free(source->edits);
     asset_table_clear(&source->supplied);
     asset_table_clear(&source->loaded);
     free(source);

@@ -89,6 +89,7 @@ typedef struct {
     char **inputs;   /* every file that was read, the scene file first */
     size_t input_count;
     char *warned;         /* the warnings given so far, a line each; may be null */
+    char *edits;          /* "key=value" for each scene_set so far, a line each; may be null */
     asset_table supplied; /* from memory */
     asset_table loaded;   /* by path, or by the text of the generator */
 } scene_source;

@@ -2,6 +2,7 @@
 #include "scene/describe/describe.h"
 
 #include "base/maths.h"
+#include "base/system.h"
 #include "scene/suggest.h"
 
 #include <string.h>
@@ -9,11 +10,7 @@
 #define FOR_EACH_STARTER(X) \
     X(noise_ocean) X(gerstner_ocean) X(planar_water) X(waterfall) X(grass) X(solid)
 
-#define EMBED(name)                                                           \
-    __attribute__((visibility("hidden"))) extern const char name##_starter[]; \
-    __asm__(".pushsection .rodata\n" #name "_starter:\n"                      \
-            ".incbin \"src/scene/describe/starters/" #name ".json\"\n"        \
-            ".byte 0\n.popsection");
+#define EMBED(name) EMBED_TEXT(name##_starter, "src/scene/describe/starters/" #name ".json");
 FOR_EACH_STARTER(EMBED)
 
 #define ROW(name) {#name, name##_starter},

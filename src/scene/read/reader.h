@@ -44,6 +44,8 @@ bool read_instances(const asset_site *site, const json_node *node);
 
 /* A texture from a file is null until decode_textures. */
 bool read_texture(const asset_site *site, const json_node *node, param_value *value);
+bool read_sampler(const asset_site *site, const json_node *node, const sampler_hints *hints,
+                  param_value *value);
 bool decode_textures(scene_reader *reader, const json_node *objects);
 void forget_textures(scene_reader *reader);
 

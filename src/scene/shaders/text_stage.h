@@ -10,13 +10,18 @@
 /* An engine input counts unless the object gives the parameter. */
 typedef struct {
     engine_input input;
-    int param; /* its place in the schema, or -1 */
+    int param;           /* its place in the schema, or -1; an array of samplers has one each */
+    sampler_hints hints; /* for every sampler, the engine's too */
 } variable_source;
 
 typedef struct text_stage {
     asset_header header;
     stage_schema schema; /* its objects' `stage` points here */
-    shader *program;
+    shader *program;     /* stages that differ only in their settings share it */
+    /* What was compiled, under the names that messages use: the .gdshader or the two halves, and
+     * then the files that they include. */
+    const shader_file *files;
+    int file_count;
     shader_states states;
     const variable_source *sources; /* for each of the program's variables */
 } text_stage;
