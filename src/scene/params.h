@@ -112,6 +112,9 @@ typedef struct {
      * parameter's name, and warns of those that a port may draw otherwise. */
     bool (*validate)(const struct scene_object *object, const warning_sink *warnings,
                      failure *error);
+    /* Optional. Warning number `index` of those about maths that the original leaves undefined for
+     * this object; null past the last. */
+    const char *(*undefined_maths)(const struct scene_object *object, int index);
 } stage_schema;
 
 /* The stages that a scene may name. The loader is handed this, and so depends on none of them. */

@@ -6,6 +6,7 @@
 #include "base/affine.h"
 #include "scene/asset_table.h"
 #include "scene/params.h"
+#include "scene/tone.h"
 
 /* As a colour picker shows it: not yet decoded. */
 typedef struct {
@@ -101,6 +102,7 @@ struct tide_scene {
     int samples; /* a pixel: 2, 4 or 8 with multisampling; 1 or 0 without */
     double time;
     bool linear; /* false: color_space is "gamma" */
+    scene_tone tone;
     scene_color background;
     scene_sky sky;
     scene_camera camera;

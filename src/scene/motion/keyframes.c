@@ -91,7 +91,7 @@ static void apply_player(const animation *source, scene *world) {
         return;
     }
     for (int i = 0; i < world->object_count; i++) {
-        param_value *position = object_param(&world->objects[i], "player_position");
+        param_value *position = object_role(&world->objects[i], ROLE_PLAYER_POSITION, 0);
         if (position) {
             *position = (param_value){.given = true, .number = {player.x, player.y, player.z}};
         }

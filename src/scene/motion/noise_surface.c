@@ -2,19 +2,21 @@
 
 #include "base/maths.h"
 
-static double number_of(const scene_object *object, const char *name) {
-    return object_param(object, name)->number[0];
+static double number_of(const scene_object *object, param_role role, int nth) {
+    return object_role(object, role, nth)->number[0];
+}
+
+static noise_layer layer_of(const scene_object *object, int nth) {
+    return (noise_layer){object_role(object, ROLE_NOISE_TEXTURE, nth),
+                         object_role(object, ROLE_NOISE_OFFSET, nth),
+                         number_of(object, ROLE_NOISE_SPEED, nth)};
 }
 
 noise_surface noise_surface_of(const scene_object *object) {
-    return (noise_surface){
-        .layers = {{object_param(object, "noise_1"), object_param(object, "noise_offset_1"),
-                    number_of(object, "noise_1_speed")},
-                   {object_param(object, "noise_2"), object_param(object, "noise_offset_2"),
-                    number_of(object, "noise_2_speed")}},
-        .interference = number_of(object, "noise_interference_factor"),
-        .max_height = number_of(object, "max_wave_height"),
-        .tile = number_of(object, "mesh_size")};
+    return (noise_surface){.layers = {layer_of(object, 0), layer_of(object, 1)},
+                           .interference = number_of(object, ROLE_NOISE_POWER, 0),
+                           .max_height = number_of(object, ROLE_NOISE_HEIGHT, 0),
+                           .tile = number_of(object, ROLE_NOISE_TILE, 0)};
 }
 
 void noise_surface_offset(const noise_surface *surface, int layer, double time, double offset[2]) {

@@ -3,18 +3,16 @@
 #include "base/maths.h"
 #include "scene/mesh/geometry.h"
 
-#include <string.h>
-
 static const double same_height = 1e-5; /* metres */
 static const double same_phase = 1e-6;  /* turns */
 static const double flat_enough = 1e-5; /* of the mesh's diagonal: rounding in a file's nodes */
 static const double on_edge = 1e-6;     /* the Y of the plane's unit normal */
 
 ocean_kind ocean_kind_of(const scene_object *object) {
-    if (strcmp(object->stage->name, "noise_ocean") == 0) {
+    if (object->stage->traits & STAGE_NOISE_SURFACE) {
         return OCEAN_NOISE;
     }
-    return strcmp(object->stage->name, "gerstner_ocean") == 0 ? OCEAN_GERSTNER : NOT_AN_OCEAN;
+    return object->stage->traits & STAGE_WAVE_SURFACE ? OCEAN_GERSTNER : NOT_AN_OCEAN;
 }
 
 static uint32_t tile_count(const scene_object *object) {

@@ -44,7 +44,7 @@ void warn_about_waves(const scene_object *object, const warning_sink *warnings) 
                   object->name, pinch);
     }
     const dvec3 spacing = spacing_of(object);
-    const int gerstner_count = object_param(object, "waves")->wave_count;
+    const int gerstner_count = object_waves(object, PARAM_GERSTNER_WAVES)->wave_count;
     for (int i = 0; i < train.count; i++) {
         const wave_term *term = &train.terms[i];
         const double edge = fmax(term->x != 0 ? spacing.x : 0, term->z != 0 ? spacing.z : 0);

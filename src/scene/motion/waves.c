@@ -2,6 +2,8 @@
 
 #include "base/maths.h"
 
+static const double earths_gravity = 9.8;
+
 static wave_term *add_term(wave_train *train, const wave *source) {
     const dvec3 direction = dvec3_unit((dvec3){source->direction[0], 0, source->direction[1]});
     wave_term *term = &train->terms[train->count++];
@@ -26,12 +28,14 @@ const param_value *object_waves(const scene_object *object, param_type type) {
 void wave_train_of(const scene_object *object, wave_train *train) {
     const param_value *gerstner = object_waves(object, PARAM_GERSTNER_WAVES);
     const param_value *sines = object_waves(object, PARAM_SINE_WAVES);
-    const double gravity = object_param(object, "gravity")->number[0];
+    const param_value *pull = object_role(object, ROLE_WAVE_GRAVITY, 0);
+    const param_value *scaling = object_role(object, ROLE_WAVE_NORMALIZE, 0);
+    const double gravity = pull ? pull->number[0] : earths_gravity;
     double total = 0;
     for (int i = 0; i < gerstner->wave_count; i++) {
         total += gerstner->waves[i].steepness;
     }
-    const bool normalize = object_param(object, "normalize_steepness")->number[0] != 0 && total > 1;
+    const bool normalize = scaling && scaling->number[0] != 0 && total > 1;
 
     train->count = 0;
     for (int i = 0; i < gerstner->wave_count; i++) {
