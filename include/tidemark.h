@@ -95,8 +95,9 @@ TIDE_API tide_status tide_files_write(tide_context *context, const char *path, c
  * the context that loaded it. */
 TIDE_API tide_status tide_scene_load(tide_context *context, const char *path, tide_scene **result);
 
-/* Meshes, textures and instances from your own memory, under names that scene text uses in place
- * of file names. Each is copied as it is added, and replaces any of its kind with that name. */
+/* Meshes, textures, instances and shaders from your own memory, under names that scene text uses in
+ * place of file names. Each is copied as it is added, and replaces any of its kind with that name.
+ */
 typedef struct tide_assets tide_assets;
 
 /* Reads a scene from JSON text. A name in it is looked up in `assets`, and then as a file relative
@@ -120,6 +121,9 @@ TIDE_API tide_status tide_scene_set(tide_context *context, tide_scene *scene, co
 TIDE_API tide_status tide_scene_set_time(tide_context *context, tide_scene *scene, double seconds);
 TIDE_API tide_status tide_scene_set_size(tide_context *context, tide_scene *scene, int width,
                                          int height);
+
+/* Replaces each built-in effect with its twin: the same effect, written in GLSL. */
+TIDE_API tide_status tide_scene_use_twins(tide_context *context, tide_scene *scene);
 
 TIDE_API int tide_scene_width(const tide_scene *scene);
 TIDE_API int tide_scene_height(const tide_scene *scene);
@@ -155,12 +159,17 @@ TIDE_API tide_status tide_assets_add_instances(tide_context *context, tide_asset
                                                const char *name, size_t count,
                                                const float *matrices);
 
+/* The bytes of a file: a shader's text or SPIR-V, a file that it includes, or an object's
+ * instance_colors or instance_custom. */
+TIDE_API tide_status tide_assets_add_file(tide_context *context, tide_assets *assets,
+                                          const char *name, const void *data, size_t size);
+
 /* ---- The scene format ----------------------------------------------------------------------- */
 
 /* Counting from 0; null past the last. */
 TIDE_API const char *tide_stage_name(int index);
 
-/* Each of these three gives text for tide_text_free, or null on failure. */
+/* Each of these four gives text for tide_text_free, or null on failure. */
 
 /* For people: the parameters of a stage or a generator, with their defaults, ranges and meanings.
  * A null name gives every stage. */
@@ -169,8 +178,16 @@ TIDE_API tide_status tide_stage_describe(tide_context *context, const char *name
 TIDE_API tide_status tide_scene_schema(tide_context *context, char **json);
 /* A small scene that shows the stage of that name, and needs no other file. */
 TIDE_API tide_status tide_scene_starter(tide_context *context, const char *effect, char **json);
+/* A scene that shows the .gdshader file `shader`, to be saved in the folder of `scene_path`. */
+TIDE_API tide_status tide_scene_around_shader(tide_context *context, const char *shader,
+                                              const char *scene_path, char **json);
 
 TIDE_API void tide_text_free(char *text);
+
+/* Writes an effect's starter scene to `path`, with the effect as GLSL to edit in a .vert and a
+ * .frag file beside it. It writes all three or none, and replaces no file. */
+TIDE_API tide_status tide_scene_write_as_shader(tide_context *context, const char *effect,
+                                                const char *path);
 
 /* ---- Frames --------------------------------------------------------------------------------- */
 

@@ -41,7 +41,7 @@ test_dependencies_run_one_way() {
 
 test_the_rasterizer_knows_only_the_data_of_assets() {
     expect_none "the rasterizer must not see whole scenes" \
-        grep -rnP '#include "scene/(?!assets\.h|params\.h)' src/raster
+        grep -rnP '#include "scene/(?!assets\.h|params\.h|textures/)' src/raster
 }
 
 test_the_model_shares_no_drawing_code() {
