@@ -1,5 +1,7 @@
 #include "api/context.h"
 
+#include "base/threads.h"
+
 #include <stdlib.h>
 
 const char *tide_version(void) {
@@ -28,6 +30,7 @@ void tide_context_free(tide_context *context) {
     }
     renderer_free(context->renderer);
     free(context);
+    threads_dismiss();
 }
 
 const char *tide_context_error(const tide_context *context) {

@@ -2,14 +2,12 @@
  * are drawn; the calling thread writes the results, in order. */
 #include "api/frame.h"
 #include "base/maths.h"
+#include "base/strings.h"
 #include "scene/load.h"
 
 #include <math.h>
-#include <pthread.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 /* The ring grows with the threads, since encoding takes longer than drawing on a large machine. */
 enum { MOST_SLOTS = 8, MOST_PIXELS_IN_SLOTS = 1 << 25 };
@@ -26,8 +24,8 @@ typedef struct {
     const tide_frame *frame;
     frame_layer layer;
     picture_format format;
-    pthread_t thread;
-    bool threaded, succeeded;
+    system_thread *thread; /* null unless one is at work */
+    bool succeeded;
     byte_buffer encoded;
     failure error;
 } encoding;
@@ -166,17 +164,16 @@ static bool prepare(production *work, const scene *world, failure *error) {
     return work->world || FAIL_MEMORY(error);
 }
 
-static void *encode(void *task) {
+static void encode(void *task) {
     encoding *file = task;
     file->succeeded =
         layer_encode(file->frame, file->layer, file->format, &file->encoded, &file->error);
-    return NULL;
 }
 
 static void wait_for(encoding *file) {
-    if (file->threaded) {
-        (void)pthread_join(file->thread, NULL);
-        file->threaded = false;
+    if (file->thread) {
+        system_thread_join(file->thread);
+        file->thread = NULL;
     }
 }
 
@@ -198,10 +195,10 @@ static bool start_frame(production *work, slot *place, int number, failure *erro
         if (work->layers >> layer & 1) {
             *file =
                 (encoding){.frame = place->frame, .layer = layer, .format = work->formats[layer]};
-            file->threaded = tide_context_threads(work->context) > 1 &&
-                             pthread_create(&file->thread, NULL, encode, file) == 0;
-            if (!file->threaded) {
-                (void)encode(file);
+            const bool threaded = tide_context_threads(work->context) > 1;
+            file->thread = threaded ? system_thread_start(encode, file) : NULL;
+            if (!file->thread) {
+                encode(file);
             }
         }
     }
@@ -219,9 +216,11 @@ static bool write_encoded(production *work, const encoding *file, int number, fa
         return stream_write(work->streams[file->layer], path, bytes->data, bytes->size, error);
     }
     const char *mark = work->sequence->fps > 0 ? find_number(path) : NULL;
-    char *numbered = NULL;
-    if (mark && asprintf(&numbered, "%.*s%0*d%s", (int)(mark - path), path,
-                         mark[1] == 'd' ? 1 : mark[2] - '0', number, strchr(mark, 'd') + 1) < 0) {
+    char *numbered =
+        mark ? string_format("%.*s%0*d%s", (int)(mark - path), path,
+                             mark[1] == 'd' ? 1 : mark[2] - '0', number, strchr(mark, 'd') + 1)
+             : NULL;
+    if (mark && !numbered) {
         return FAIL_MEMORY(error);
     }
     const bool written =
@@ -279,7 +278,7 @@ static void production_free(production *work) {
     }
     for (frame_layer layer = 0; layer < LAYER_COUNT; layer++) {
         if (work->streams[layer] >= 0) {
-            (void)close(work->streams[layer]);
+            (void)system_close(work->streams[layer]);
         }
     }
     scene_free(work->world);

@@ -1,4 +1,5 @@
 #include "api/context.h"
+#include "base/threads.h"
 #include "scene/motion/height_table.h"
 #include "scene/motion/ocean.h"
 #include "scene/scene_limits.h"
@@ -88,6 +89,36 @@ static bool check_points(size_t count, const double *points, failure *error) {
     return true;
 }
 
+typedef struct {
+    const ocean *sea;
+    tide_water_method method;
+    const double *points;
+    double *heights, *normals;
+    unsigned *notes;
+    atomic_size_t noted;
+} height_query;
+
+static void sample_points(void *argument, size_t first, size_t end, int thread) {
+    (void)thread;
+    height_query *query = argument;
+    size_t noted = 0;
+    for (size_t i = first; i < end; i++) {
+        ocean_sample water = {0};
+        const unsigned note = sample(query->sea, query->method, &query->points[3 * i], &water);
+        noted += note != 0;
+        if (query->heights) {
+            query->heights[i] = water.height;
+        }
+        if (query->normals) {
+            memcpy(&query->normals[3 * i], &water.normal, sizeof water.normal);
+        }
+        if (query->notes) {
+            query->notes[i] = note;
+        }
+    }
+    query->noted += noted;
+}
+
 tide_status tide_water_heights(tide_context *context, const tide_scene *world, const char *object,
                                tide_water_method method, size_t count, const double *points,
                                double *heights, double *normals, unsigned *notes) {
@@ -100,23 +131,12 @@ tide_status tide_water_heights(tide_context *context, const tide_scene *world, c
         return context_status(context, FAIL(&context->error, TIDE_ERROR_ARGUMENT,
                                             "the original script gives no normal"));
     }
-    size_t noted = 0;
-#pragma omp parallel for if (count > POINTS_A_TASK) num_threads(tide_context_threads(context)) schedule(dynamic, POINTS_A_TASK) reduction(+ : noted)
-    for (size_t i = 0; i < count; i++) {
-        ocean_sample water = {0};
-        const unsigned note = sample(&sea, method, &points[3 * i], &water);
-        noted += note != 0;
-        if (heights) {
-            heights[i] = water.height;
-        }
-        if (normals) {
-            memcpy(&normals[3 * i], &water.normal, sizeof water.normal);
-        }
-        if (notes) {
-            notes[i] = note;
-        }
-    }
-    warn_of_notes(context, method, noted, count);
+    height_query query = {.sea = &sea, .method = method, .points = points};
+    query.heights = heights;
+    query.normals = normals;
+    query.notes = notes;
+    parallel_for(tide_context_threads(context), count, POINTS_A_TASK, sample_points, &query);
+    warn_of_notes(context, method, query.noted, count);
     return TIDE_OK;
 }
 

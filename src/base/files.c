@@ -1,37 +1,40 @@
 #include "base/files.h"
 
+#include "base/strings.h"
+
 #include <errno.h>
-#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
-/* Inputs are known by their inode, so that no link or other spelling of a path hides one. */
+/* Inputs are known by their facts, so that no link or other spelling of a path hides one. */
 typedef struct file_input {
     struct file_input *next;
-    dev_t device;
-    ino_t inode;
+    file_facts facts;
 } file_input;
 
+/* A signal handler may walk the outputs at any moment. So a hidden file is listed from before it
+ * is made until after it is gone. */
 typedef struct file_output {
     struct file_output *next;
-    char *place;   /* absolute, with links resolved */
-    char *waiting; /* a hidden file in the same folder; null until it exists */
+    char *place;           /* absolute, with links resolved */
+    char *_Atomic waiting; /* a hidden file in the same folder, or null */
 } file_output;
 
 static bool fail_with_errno(failure *error, const char *path, const char *action) {
     const int cause = errno;
     char text[128];
     return FAIL(error, cause == ENOMEM ? TIDE_ERROR_MEMORY : TIDE_ERROR_IO, "%s: cannot %s: %s",
-                path, action, strerror_r(cause, text, sizeof text));
+                path, action, system_error_text(cause, text, sizeof text));
 }
 
-static bool is_input(const file_run *run, const struct stat *file) {
+static bool is_same_file(const file_facts *a, const file_facts *b) {
+    return a->device == b->device && a->number == b->number;
+}
+
+static bool is_input(const file_run *run, const file_facts *file) {
     for (const file_input *input = run->inputs; input; input = input->next) {
-        if (input->device == file->st_dev && input->inode == file->st_ino) {
+        if (is_same_file(&input->facts, file)) {
             return true;
         }
     }
@@ -39,8 +42,8 @@ static bool is_input(const file_run *run, const struct stat *file) {
 }
 
 bool file_note_input(file_run *run, const char *path, failure *error) {
-    struct stat file;
-    if (!run || !run->depth || stat(path, &file) != 0 || !S_ISREG(file.st_mode) ||
+    file_facts file;
+    if (!run || !run->depth || !system_facts(path, &file) || !file.is_ordinary ||
         is_input(run, &file)) {
         return true;
     }
@@ -48,7 +51,7 @@ bool file_note_input(file_run *run, const char *path, failure *error) {
     if (!input) {
         return FAIL_MEMORY(error);
     }
-    *input = (file_input){run->inputs, file.st_dev, file.st_ino};
+    *input = (file_input){run->inputs, file};
     run->inputs = input;
     return true;
 }
@@ -60,11 +63,11 @@ static bool fail_too_large(failure *error, const char *path, size_t limit) {
 
 static bool read_to_end(int descriptor, const char *path, size_t limit, byte_buffer *contents,
                         failure *error) {
-    struct stat file;
-    if (fstat(descriptor, &file) != 0) {
+    file_facts file;
+    if (!system_open_facts(descriptor, &file)) {
         return fail_with_errno(error, path, "read");
     }
-    size_t expected = S_ISREG(file.st_mode) ? (size_t)file.st_size : 0;
+    size_t expected = file.is_ordinary ? (size_t)file.size : 0;
     if (expected > limit) {
         return fail_too_large(error, path, limit);
     }
@@ -80,8 +83,8 @@ static bool read_to_end(int descriptor, const char *path, size_t limit, byte_buf
             }
             contents->data = grown;
         }
-        const ssize_t count = TEMP_FAILURE_RETRY(
-            read(descriptor, contents->data + contents->size, capacity - contents->size));
+        const ptrdiff_t count =
+            system_read(descriptor, contents->data + contents->size, capacity - contents->size);
         if (count < 0) {
             return fail_with_errno(error, path, "read");
         }
@@ -99,13 +102,13 @@ static bool read_to_end(int descriptor, const char *path, size_t limit, byte_buf
 bool file_read(file_run *run, const char *path, size_t limit, byte_buffer *contents,
                failure *error) {
     *contents = (byte_buffer){0};
-    const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    const int descriptor = system_open(path, OPEN_TO_READ);
     if (descriptor < 0) {
         return fail_with_errno(error, path, "open");
     }
     const bool done =
         file_note_input(run, path, error) && read_to_end(descriptor, path, limit, contents, error);
-    (void)close(descriptor);
+    (void)system_close(descriptor);
     if (!done) {
         free(contents->data);
         *contents = (byte_buffer){0};
@@ -115,8 +118,8 @@ bool file_read(file_run *run, const char *path, size_t limit, byte_buffer *conte
 
 bool stream_write(int descriptor, const char *path, const void *data, size_t size, failure *error) {
     for (size_t written = 0; written < size;) {
-        const ssize_t count =
-            TEMP_FAILURE_RETRY(write(descriptor, (const uint8_t *)data + written, size - written));
+        const ptrdiff_t count =
+            system_write(descriptor, (const uint8_t *)data + written, size - written);
         if (count < 0) {
             return fail_with_errno(error, path, "write");
         }
@@ -131,65 +134,62 @@ static bool write_and_close(int descriptor, const char *path, const void *data, 
         return fail_with_errno(error, path, "write");
     }
     if (!stream_write(descriptor, path, data, size, error)) {
-        (void)close(descriptor);
+        (void)system_close(descriptor);
         return false;
     }
-    return close(descriptor) == 0 || fail_with_errno(error, path, "write");
+    return system_close(descriptor) || fail_with_errno(error, path, "write");
 }
 
-/* Null, with errno set, if the folder does not exist. */
-static char *resolve_place(const char *path) {
-    char *place = realpath(path, NULL);
-    if (place || errno != ENOENT || !*path) {
-        return place;
-    }
-    const char *name = basename(path);
-    char *given = name == path ? strdup(".") : strndup(path, (size_t)(name - path));
-    char *folder = given ? realpath(given, NULL) : NULL;
-    if (folder && asprintf(&place, "%s/%s", folder, name) < 0) {
-        place = NULL;
-    }
-    free(folder);
-    free(given);
-    return place;
-}
-
-/* Unlike mkstemp, this lets the umask decide the permissions. */
+/* The clock makes the name unlikely to be another program's. */
 static int create_waiting_file(file_output *output) {
-    const int folder_length = (int)(basename(output->place) - output->place);
-    for (unsigned attempt = 0;; attempt++) {
-        char *name = NULL;
-        if (asprintf(&name, "%.*s.tidemark-%d-%p-%u", folder_length, output->place, getpid(),
-                     (void *)output, attempt) < 0) {
-            return -1;
-        }
-        const int descriptor = open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    const int folder_length = (int)(path_file_name(output->place) - output->place);
+    for (;;) {
+        char *name = string_format("%.*s.tidemark-%p-%.0f", folder_length, output->place,
+                                   (void *)output, system_seconds() * 1e9);
+        output->waiting = name;
+        const int descriptor = name ? system_open(name, OPEN_NEW) : -1;
         if (descriptor >= 0) {
-            output->waiting = name;
             return descriptor;
         }
+        const int cause = errno;
+        output->waiting = NULL;
         free(name);
-        if (errno != EEXIST) {
+        errno = cause;
+        if (!name || cause != EEXIST) {
             return -1;
         }
     }
 }
 
-static void drop_first_output(file_run *run) {
+static void forget_first_output(file_run *run) {
     file_output *output = run->outputs;
     run->outputs = output->next;
-    if (output->waiting) {
-        (void)unlink(output->waiting);
-    }
     free(output->waiting);
     free(output->place);
     free(output);
 }
 
-static bool fill_output(file_output *output, const char *path, const struct stat *earlier,
+static void remove_waiting_file(const file_output *output) {
+    if (output->waiting) {
+        system_remove(output->waiting);
+    }
+}
+
+static void drop_first_output(file_run *run) {
+    remove_waiting_file(run->outputs);
+    forget_first_output(run);
+}
+
+void file_run_abandon(const file_run *run) {
+    for (const file_output *output = run->outputs; output; output = output->next) {
+        remove_waiting_file(output);
+    }
+}
+
+static bool fill_output(file_output *output, const char *path, const file_facts *earlier,
                         const void *data, size_t size, failure *error) {
-    output->place = resolve_place(path);
-    if (!output->place || (earlier && access(path, W_OK) != 0)) {
+    output->place = path_canonical(path);
+    if (!output->place || (earlier && !system_may_write(path))) {
         return fail_with_errno(error, path, "write");
     }
     for (const file_output *other = output->next; other; other = other->next) {
@@ -199,13 +199,13 @@ static bool fill_output(file_output *output, const char *path, const struct stat
     }
     const int descriptor = create_waiting_file(output);
     if (descriptor >= 0 && earlier) {
-        (void)fchmod(descriptor, earlier->st_mode & ACCESSPERMS);
+        system_set_permissions(descriptor, earlier->permissions);
     }
     return write_and_close(descriptor, path, data, size, error);
 }
 
-static bool add_output(file_run *run, const char *path, const struct stat *earlier,
-                       const void *data, size_t size, failure *error) {
+static bool add_output(file_run *run, const char *path, const file_facts *earlier, const void *data,
+                       size_t size, failure *error) {
     file_output *output = malloc(sizeof *output);
     if (!output) {
         return FAIL_MEMORY(error);
@@ -225,36 +225,39 @@ static bool fail_is_input(failure *error, const char *path) {
 }
 
 /* The standard output or error if that is this file, or else -1. */
-static int standard_descriptor(const struct stat *file) {
-    for (int descriptor = STDOUT_FILENO; descriptor <= STDERR_FILENO; descriptor++) {
-        struct stat opened;
-        if (fstat(descriptor, &opened) == 0 && opened.st_dev == file->st_dev &&
-            opened.st_ino == file->st_ino) {
+static int standard_descriptor(const file_facts *file) {
+    for (int descriptor = STANDARD_OUTPUT; descriptor <= STANDARD_ERROR; descriptor++) {
+        file_facts opened;
+        if (system_open_facts(descriptor, &opened) && is_same_file(&opened, file)) {
             return descriptor;
         }
     }
     return -1;
 }
 
+bool path_is_file(const char *path) {
+    file_facts file;
+    return system_facts(path, &file) && file.is_ordinary;
+}
+
 bool path_is_stream(const char *path) {
-    struct stat file;
-    return stat(path, &file) == 0 && (!S_ISREG(file.st_mode) || standard_descriptor(&file) >= 0);
+    file_facts file;
+    return system_facts(path, &file) && (!file.is_ordinary || standard_descriptor(&file) >= 0);
 }
 
 bool stream_open(const char *path, int *descriptor, failure *error) {
     /* Opening the standard output again would lose its place in a file, and fail on a socket. */
-    struct stat file;
-    const int standard = stat(path, &file) == 0 ? standard_descriptor(&file) : -1;
-    *descriptor =
-        standard >= 0 ? fcntl(standard, F_DUPFD_CLOEXEC, 0) : open(path, O_WRONLY | O_CLOEXEC);
+    file_facts file;
+    const int standard = system_facts(path, &file) ? standard_descriptor(&file) : -1;
+    *descriptor = standard >= 0 ? system_duplicate(standard) : system_open(path, OPEN_TO_WRITE);
     return *descriptor >= 0 || fail_with_errno(error, path, "write");
 }
 
 bool file_write(file_run *run, const char *path, const void *data, size_t size, failure *error) {
     file_run own = {0};
     run = run ? run : &own;
-    struct stat earlier;
-    const bool exists = stat(path, &earlier) == 0;
+    file_facts earlier;
+    const bool exists = system_facts(path, &earlier);
     if (exists && is_input(run, &earlier)) {
         return fail_is_input(error, path);
     }
@@ -275,19 +278,17 @@ void file_run_begin(file_run *run) {
 bool file_run_flush(file_run *run, failure *error) {
     /* A file may have been read after the output that would replace it was written. */
     for (const file_output *output = run->outputs; output; output = output->next) {
-        struct stat earlier;
-        if (stat(output->place, &earlier) == 0 && is_input(run, &earlier)) {
+        file_facts earlier;
+        if (system_facts(output->place, &earlier) && is_input(run, &earlier)) {
             return fail_is_input(error, output->place);
         }
     }
     while (run->outputs) {
         file_output *output = run->outputs;
-        if (rename(output->waiting, output->place) != 0) {
+        if (!system_replace(output->waiting, output->place)) {
             return fail_with_errno(error, output->place, "write");
         }
-        free(output->waiting);
-        output->waiting = NULL;
-        drop_first_output(run);
+        forget_first_output(run);
     }
     return true;
 }
@@ -311,16 +312,16 @@ bool file_run_end(file_run *run, bool keep, failure *error) {
 }
 
 bool folder_create(const char *path, failure *error) {
-    char *partial = NULL;
-    if (asprintf(&partial, "%s/", path) < 0) {
+    char *partial = string_format("%s/", path);
+    if (!partial) {
         return FAIL_MEMORY(error);
     }
     bool made = *path || FAIL(error, TIDE_ERROR_ARGUMENT, "the folder's name is empty");
     for (char *end = strchr(partial + 1, '/'); end && made; end = strchr(end + 1, '/')) {
         *end = '\0';
-        struct stat found;
-        made = mkdir(partial, ACCESSPERMS) == 0 ||
-               (errno == EEXIST && stat(partial, &found) == 0 && S_ISDIR(found.st_mode)) ||
+        file_facts found;
+        made = system_make_folder(partial) ||
+               (errno == EEXIST && system_facts(partial, &found) && found.is_folder) ||
                fail_with_errno(error, partial, "make a folder");
         *end = '/';
     }
@@ -330,5 +331,5 @@ bool folder_create(const char *path, failure *error) {
 
 bool path_has_extension(const char *path, const char *extension) {
     const char *dot = strrchr(path, '.');
-    return dot && strcasecmp(dot, extension) == 0;
+    return dot && string_is_like(dot, extension);
 }

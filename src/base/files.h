@@ -15,7 +15,7 @@ typedef struct {
 typedef struct {
     int depth; /* runs nest, and the outermost decides */
     struct file_input *inputs;
-    struct file_output *outputs;
+    struct file_output *_Atomic outputs;
 } file_run;
 
 void file_run_begin(file_run *run);
@@ -23,6 +23,9 @@ void file_run_begin(file_run *run);
 bool file_run_flush(file_run *run, failure *error);
 /* Keeps or drops the outputs. True only if `keep` is, and they could be kept. */
 bool file_run_end(file_run *run, bool keep, failure *error);
+/* Removes the waiting outputs' files, and changes nothing else. A signal handler that has
+ * interrupted the run's thread may call it. */
+void file_run_abandon(const file_run *run);
 
 /* Reads a file or pipe of at most `limit` bytes. A zero byte, not counted, follows the data.
  * Here and below, a failure's message starts with the path. */
@@ -41,6 +44,9 @@ bool stream_write(int descriptor, const char *path, const void *data, size_t siz
 
 /* Makes a folder and its missing parents. */
 bool folder_create(const char *path, failure *error);
+
+/* An ordinary file, or a link to one. */
+bool path_is_file(const char *path);
 
 /* `extension` includes the dot. Case is ignored. */
 bool path_has_extension(const char *path, const char *extension);

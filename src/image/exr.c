@@ -3,10 +3,10 @@
 #include "image/codecs.h"
 
 #include "base/headroom.h"
+#include "base/strings.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <tinyexr.h>
 
 enum {
@@ -102,10 +102,10 @@ static int channel_named(const EXRHeader *header, const char *name) {
     for (int index = header->num_channels - 1; index >= 0; index--) {
         const char *full_name = header->channels[index].name;
         const char *dot = strrchr(full_name, '.');
-        if (strcasecmp(full_name, name) == 0) {
+        if (string_is_like(full_name, name)) {
             return index;
         }
-        found = dot && strcasecmp(dot + 1, name) == 0 ? index : found;
+        found = dot && string_is_like(dot + 1, name) ? index : found;
     }
     return found;
 }

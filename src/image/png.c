@@ -4,7 +4,7 @@
 
 #include <libdeflate.h>
 #include <limits.h>
-#include <pthread.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -42,8 +42,16 @@ static unsigned char *deflate_rows(const unsigned char *rows, int size, int *pac
 
 /* stb takes these only as variables. They are set once, and are constants from then on. */
 static void choose_settings(void) {
-    stbi_write_force_png_filter = FILTER_UP;
-    stbi_write_png_compression_level = DEFLATE_LEVEL;
+    static atomic_bool begun;
+    static atomic_bool chosen;
+    if (!atomic_exchange(&begun, true)) {
+        stbi_write_force_png_filter = FILTER_UP;
+        stbi_write_png_compression_level = DEFLATE_LEVEL;
+        chosen = true;
+    }
+    while (!chosen) {
+        /* Another thread is between those lines. */
+    }
 }
 
 static bool is_opaque(const picture *image) {
@@ -103,9 +111,7 @@ static void relabel_as_16_bit(uint8_t *png, int width) {
 }
 
 bool png_encode(const picture *image, byte_buffer *encoded, failure *error) {
-    static pthread_once_t settings_chosen = PTHREAD_ONCE_INIT;
-    (void)pthread_once(&settings_chosen, choose_settings);
-
+    choose_settings();
     const int channels = image->channels == 4 && is_opaque(image) ? 3 : image->channels;
     const int columns = image->width * (int)sample_size(image->type);
     /* stb counts bytes in an int, and deflate may add a little. */

@@ -149,6 +149,7 @@ texture *texture_create(int width, int height, int channels, int bits) {
     if (image) {
         image->width = width;
         image->height = height;
+        image->layers = 1;
         image->channels = channels;
         image->bits = bits;
         image->texels = image + 1;
@@ -173,7 +174,8 @@ void texture_texel(const texture *image, int x, int y, double rgba[4]) {
     const size_t start = texel_start(image, x, y);
     for (size_t channel = 0; channel < 4; channel++) {
         const size_t at = start + (image->channels == 4 ? channel : 0);
-        rgba[channel] = stored_value(image, at) / stored_maximum(image);
+        rgba[channel] = image->bits == 32 ? (double)((const float *)image->texels)[at]
+                                          : stored_value(image, at) / stored_maximum(image);
     }
     if (image->channels == 1) {
         rgba[3] = 1;

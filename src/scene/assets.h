@@ -78,17 +78,19 @@ typedef struct {
 
 instance_data *instance_data_create(uint32_t count);
 
-typedef struct {
+typedef struct texture {
     asset_header header;
     int width, height;
+    int layers;   /* stacked from the top, within `height`; 1 for a plain picture */
     int channels; /* 1 is opaque grey, 4 is RGBA */
-    int bits;     /* 8 or 16: texels are uint8_t or uint16_t, top row first, tightly packed */
+    int bits;     /* 8, 16 or 32: texels are uint8_t, uint16_t or float, top row first, tight */
     void *texels;
+    const struct texture *next_level; /* a mip that the scene supplied, or null */
 } texture;
 
 texture *texture_create(int width, int height, int channels, int bits);
 
-/* A texel as stored, as RGBA from 0 to 1. */
+/* A texel as stored, as RGBA. Integers run from 0 to 1. */
 void texture_texel(const texture *image, int x, int y, double rgba[4]);
 
 /* The next mip level: each side halved and rounded down, to at least 1. A texel is the mean of the

@@ -1,10 +1,10 @@
 #include "scene/load.h"
 
+#include "base/threads.h"
 #include "scene/json_text.h"
 #include "scene/paths.h"
 #include "scene/read/reader.h"
 
-#include <omp.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -97,10 +97,16 @@ static scene *read_text(const char *text, size_t length, const scene_source *ori
     return world;
 }
 
+static _Thread_local int loading_threads;
+
 int scene_swap_threads(int threads) {
-    const int before = omp_get_max_threads();
-    omp_set_num_threads(threads);
+    const int before = loading_threads;
+    loading_threads = threads;
     return before;
+}
+
+int scene_threads(void) {
+    return loading_threads ? loading_threads : threads_available();
 }
 
 scene *scene_load(const char *path, const stage_catalogue *stages, const warning_sink *warnings,

@@ -5,9 +5,10 @@
 #include "base/files.h"
 #include "scene/scene.h"
 
-/* Loading and editing use OpenMP's count for the calling thread. This sets it, and returns the
- * count to put back. */
+/* Sets how many threads the calling thread's loading and editing use, and returns the count to put
+ * back. */
 int scene_swap_threads(int threads);
+int scene_threads(void);
 
 /* Null on failure. `warnings` may be null. */
 scene *scene_load(const char *path, const stage_catalogue *stages, const warning_sink *warnings,

@@ -1,13 +1,13 @@
 #include "scene/paths.h"
 
+#include "base/system.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 char *path_directory(const char *path, failure *error) {
-    const char *slash = strrchr(path, '/');
-    char *directory = strndup(path, slash ? (size_t)(slash - path) + 1 : 0);
+    char *directory = strndup(path, (size_t)(path_file_name(path) - path));
     if (!directory) {
         (void)FAIL_MEMORY(error);
     }
@@ -15,7 +15,7 @@ char *path_directory(const char *path, failure *error) {
 }
 
 char *path_resolve(const char *directory, const char *name, failure *error) {
-    if (name[0] == '/' || name[0] == '\\') {
+    if (path_is_absolute(name) || name[0] == '\\') {
         directory = "";
     }
     const bool needs_slash = directory[0] && directory[strlen(directory) - 1] != '/';
@@ -29,8 +29,8 @@ char *path_resolve(const char *directory, const char *name, failure *error) {
     for (char *at = strchr(path + strlen(directory), '\\'); at; at = strchr(at, '\\')) {
         *at = '/';
     }
-    struct stat status;
-    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
+    file_facts file;
+    if (system_facts(path, &file) && !file.is_ordinary) {
         failure_set(error, TIDE_ERROR_IO, "%s: not an ordinary file", path);
         free(path);
         return NULL;

@@ -180,6 +180,23 @@ static void links_and_permissions_survive(void **state) {
     assert_int_equal(file.st_mode & ACCESSPERMS, 0640);
 }
 
+static void links_to_a_file_that_is_not_there_yet_survive(void **state) {
+    (void)state;
+    failure error;
+    assert_true(folder_create(scratch_path("store"), &error));
+    assert_int_equal(symlink(scratch_path("store/hop"), scratch_path("latest")), 0);
+    assert_int_equal(symlink("frame", scratch_path("store/hop")), 0);
+    assert_true(file_write(NULL, scratch_path("latest"), "new", 3, &error));
+    assert_holds(scratch_path("store/frame"), "new");
+
+    assert_int_equal(symlink("absent/frame", scratch_path("astray")), 0);
+    assert_false(file_write(NULL, scratch_path("astray"), "new", 3, &error));
+    assert_contains(error.message, "No such file");
+    assert_int_equal(symlink("circle", scratch_path("circle")), 0);
+    assert_false(file_write(NULL, scratch_path("circle"), "new", 3, &error));
+    assert_contains(error.message, "symbolic links");
+}
+
 static void a_file_is_not_a_folder(void **state) {
     (void)state;
     failure error;
@@ -198,6 +215,7 @@ int main(void) {
         cmocka_unit_test(no_name_for_an_input_can_be_written),
         cmocka_unit_test(two_outputs_cannot_share_a_name),
         cmocka_unit_test(links_and_permissions_survive),
+        cmocka_unit_test(links_to_a_file_that_is_not_there_yet_survive),
         cmocka_unit_test(a_file_is_not_a_folder)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,8 +1,6 @@
 /* Generated meshes and instances. */
 #include "scene/scenes.h"
 
-#include <omp.h>
-
 static dvec3 corner_point(const mesh *shape, uint32_t triangle, uint32_t corner) {
     uint32_t corners[3];
     mesh_triangle_at(shape, triangle, corners);
@@ -178,7 +176,7 @@ static void scattered_copies_stand_on_the_ground_within_their_rules(void **state
 }
 
 static uint64_t hash_with(int threads, int seed) {
-    omp_set_num_threads(threads);
+    (void)scene_swap_threads(threads);
     scene *world =
         written_scene(NULL,
                       "{" CAMERA ", 'objects': [{'stage': 'solid', 'mesh': {'terrain': "

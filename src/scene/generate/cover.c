@@ -1,9 +1,9 @@
 #include "scene/generate/cover.h"
 
 #include "base/maths.h"
+#include "base/threads.h"
+#include "scene/load.h"
 #include "scene/mesh/geometry.h"
-
-#include <omp.h>
 
 #define MOST_TRIALS 1000000000U
 /* So that rounding cannot lose a point between two triangles. */
@@ -43,14 +43,16 @@ static uint64_t count_cells(const cover_plan *plan) {
     return cells;
 }
 
-static void visit_rows(const cover_plan *plan, int first_row, int end_row) {
+static void visit_rows(void *argument, size_t first_row, size_t end_row, int thread) {
+    (void)thread;
+    const cover_plan *plan = argument;
     const affine for_normals = affine_for_normals(&plan->transform);
     for (uint32_t index = 0; index < plan->shape->triangle_count; index++) {
         flat_triangle triangle = lay_flat(plan, index);
         const span across = cell_span(triangle.x, plan->side);
         const span down = cell_span(triangle.y, plan->side);
-        const int top = max_int(down.first, first_row);
-        const int bottom = across.first < across.end ? min_int(down.end, end_row) : top;
+        const int top = max_int(down.first, (int)first_row);
+        const int bottom = across.first < across.end ? min_int(down.end, (int)end_row) : top;
         for (int k = 0; top < bottom && k < 3; k++) {
             triangle.normals[k] = dvec3_unit(affine_direction(&for_normals, triangle.normals[k]));
         }
@@ -72,9 +74,11 @@ bool cover_walk(const cover_plan *plan, failure *error) {
                     "the limit of %u",
                     MOST_TRIALS);
     }
-#pragma omp parallel
-    visit_rows(plan, plan->side * omp_get_thread_num() / omp_get_num_threads(),
-               plan->side * (omp_get_thread_num() + 1) / omp_get_num_threads());
+    /* Each band of rows looks at every triangle, so there is one band a thread. */
+    const int threads = scene_threads();
+    cover_plan shared = *plan;
+    parallel_for(threads, (size_t)plan->side, (size_t)(plan->side / threads) + 1, visit_rows,
+                 &shared);
     return true;
 }
 

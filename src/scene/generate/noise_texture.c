@@ -1,7 +1,9 @@
 /* Godot's NoiseTexture2D, under its own names and defaults. */
+#include "base/threads.h"
 #include "scene/generate/colors.h"
 #include "scene/generate/generator.h"
 #include "scene/generate/noise.h"
+#include "scene/load.h"
 
 #include <stdlib.h>
 
@@ -71,18 +73,30 @@ static void quantize(const texture_settings *settings, const float *values, text
     }
 }
 
+typedef struct {
+    const texture_settings *settings;
+    noise_field field;
+    int width;
+    float *values;
+} sampling;
+
+static void sample_rows(void *argument, size_t first, size_t end, int thread) {
+    (void)thread;
+    const sampling *job = argument;
+    for (size_t y = first; y < end; y++) {
+        for (int x = 0; x < job->width; x++) {
+            job->values[y * (size_t)job->width + (size_t)x] = (float)noise_at(
+                &job->field, x + job->settings->offset.x, (double)y + job->settings->offset.y);
+        }
+    }
+}
+
 static texture *sample_noise(const texture_settings *settings, int width, int height) {
-    const noise_field field = noise_prepare(&settings->noise);
     float *values = calloc((size_t)width * (size_t)height, sizeof *values);
     texture *image = values ? texture_create(width, height, 1, 8) : NULL;
     if (image) {
-#pragma omp parallel for schedule(dynamic, 16)
-        for (int y = 0; y < height; y++) {
-            for (int x = 0; x < width; x++) {
-                values[(size_t)y * (size_t)width + (size_t)x] =
-                    (float)noise_at(&field, x + settings->offset.x, y + settings->offset.y);
-            }
-        }
+        sampling job = {settings, noise_prepare(&settings->noise), width, values};
+        parallel_for(scene_threads(), (size_t)height, 16, sample_rows, &job);
         quantize(settings, values, image);
     }
     free(values);

@@ -1,8 +1,10 @@
 /* Instances at random places, on level ground or on another object. They are listed cell by cell,
  * so that neighbours in the list are neighbours in the picture. */
+#include "base/threads.h"
 #include "scene/generate/cover.h"
 #include "scene/generate/generator.h"
 #include "scene/generate/noise.h"
+#include "scene/load.h"
 #include "scene/mesh/geometry.h"
 
 #include <stdlib.h>
@@ -127,6 +129,21 @@ static affine site_transform(const scattering *field, uint32_t at) {
     return affine_multiply(&ground, &own);
 }
 
+typedef struct {
+    const scattering *field;
+    const uint32_t *kept;
+    instance_list *list;
+} listing;
+
+static void place_instances(void *argument, size_t first, size_t end, int thread) {
+    (void)thread;
+    const listing *job = argument;
+    for (size_t i = first; i < end; i++) {
+        const affine transform = site_transform(job->field, job->kept[i]);
+        affine_store(&transform, job->list->matrices[i]);
+    }
+}
+
 static instance_list *list_instances(const scattering *field) {
     uint32_t *kept = calloc((size_t)field->settings->count + 1, sizeof *kept);
     uint32_t count = 0;
@@ -138,11 +155,7 @@ static instance_list *list_instances(const scattering *field) {
     }
     instance_list *list = kept ? instance_list_create(count) : NULL;
     if (list) {
-#pragma omp parallel for
-        for (uint32_t i = 0; i < count; i++) {
-            const affine transform = site_transform(field, kept[i]);
-            affine_store(&transform, list->matrices[i]);
-        }
+        parallel_for(scene_threads(), count, 1024, place_instances, &(listing){field, kept, list});
     }
     free(kept);
     return list;

@@ -1,12 +1,21 @@
 #include "scene/generate/sheets.h"
 
+#include "base/threads.h"
+#include "scene/load.h"
 #include "scene/mesh/geometry.h"
 
-static void place_vertices(const sheet_plan *plan, mesh *shape) {
+typedef struct {
+    const sheet_plan *plan;
+    mesh *shape;
+} placing;
+
+static void place_vertices(void *argument, size_t first, size_t end, int thread) {
+    (void)thread;
+    const sheet_plan *plan = ((const placing *)argument)->plan;
+    mesh *shape = ((const placing *)argument)->shape;
     const uint32_t columns = (uint32_t)plan->columns;
     const uint32_t rows = (uint32_t)plan->rows;
-#pragma omp parallel for if (shape->vertex_count > 4096)
-    for (uint32_t index = 0; index < shape->vertex_count; index++) {
+    for (uint32_t index = (uint32_t)first; index < end; index++) {
         const uint32_t row = index / columns % rows;
         const sheet_place place = {(int)(index / columns / rows), index,
                                    (double)(index % columns) / (columns - 1),
@@ -58,7 +67,8 @@ const mesh *sheets_build(const generator_call *call, const sheet_plan *plan) {
         return blamed(call->node, NULL);
     }
     rough->has_uvs = true;
-    place_vertices(plan, rough);
+    parallel_for(scene_threads(), rough->vertex_count, 2048, place_vertices,
+                 &(placing){plan, rough});
     join_vertices(plan, rough);
     const mesh *shape =
         plan->flat ? mesh_with_flat_normals(rough, error) : mesh_with_smooth_normals(rough, error);

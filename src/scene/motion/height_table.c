@@ -1,8 +1,8 @@
 #include "scene/motion/height_table.h"
 
+#include "base/strings.h"
 #include "scene/scene_limits.h"
 
-#include <locale.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,7 +18,6 @@ typedef struct {
     bool row_ended;
     size_t places[COLUMN_COUNT]; /* which cell of a row holds each column */
     size_t width;                /* cells past this many must be empty */
-    locale_t plain;
     failure *error;
 } csv_reader;
 
@@ -99,10 +98,8 @@ static char separator_of_row(const csv_reader *reader) {
 }
 
 /* By its first word, so that "Height (m)" and "time_s" are understood. */
-static bool cell_names(const csv_reader *reader, const char *cell, const char *name) {
-    const size_t length = strlen(name);
-    const int next =
-        strncasecmp_l(cell, name, length, reader->plain) == 0 ? cell[length] | 32 : 'a';
+static bool cell_names(const char *cell, const char *name) {
+    const int next = string_starts_like(cell, name) ? cell[strlen(name)] | 32 : 'a';
     return next < 'a' || next > 'z';
 }
 
@@ -116,8 +113,8 @@ static bool read_header(csv_reader *reader) {
             return false;
         }
         for (int column = 0; column < COLUMN_COUNT; column++) {
-            if (cell_names(reader, cell, column_names[column]) ||
-                (column == COLUMN_TIME && cell_names(reader, cell, "t"))) {
+            if (cell_names(cell, column_names[column]) ||
+                (column == COLUMN_TIME && cell_names(cell, "t"))) {
                 reader->places[column] = reader->width;
                 found[column]++;
             }
@@ -149,7 +146,7 @@ static bool read_number(csv_reader *reader, const char *cell, double *number) {
         *mark = '.';
     }
     char *end = NULL;
-    *number = strtod_l(plain, &end, reader->plain);
+    *number = system_read_number(plain, &end);
     if (end == plain || *end || !(fabs(*number) <= MAX_MAGNITUDE)) {
         return FAIL(reader->error, TIDE_ERROR_INPUT, "\"%s\" is not a number from -1e9 to 1e9",
                     cell);
@@ -240,13 +237,8 @@ bool height_table_parse(const char *text, size_t size, height_table *table, fail
                          .line = 1,
                          .places = {COLUMN_X, COLUMN_Z, COLUMN_TIME, COLUMN_HEIGHT},
                          .width = COLUMN_COUNT,
-                         .plain = newlocale(LC_ALL_MASK, "C", (locale_t)0),
                          .error = error};
-    if (!reader.plain) {
-        return FAIL_MEMORY(error);
-    }
     const bool parsed = read_preamble(&reader) && read_rows(&reader, table);
-    freelocale(reader.plain);
     if (!parsed) {
         free(table->rows);
         *table = (height_table){0};
