@@ -1,7 +1,5 @@
 #include "api/context.h"
 
-#include "base/threads.h"
-
 #include <stdlib.h>
 
 const char *tide_version(void) {
@@ -30,7 +28,6 @@ void tide_context_free(tide_context *context) {
     }
     renderer_free(context->renderer);
     free(context);
-    threads_dismiss();
 }
 
 const char *tide_context_error(const tide_context *context) {
@@ -79,6 +76,10 @@ tide_status tide_files_commit(tide_context *context) {
 
 void tide_files_discard(tide_context *context) {
     (void)file_run_end(&context->files, false, &context->error);
+}
+
+void tide_files_abandon(const tide_context *context) {
+    file_run_abandon(&context->files);
 }
 
 tide_status tide_files_write(tide_context *context, const char *path, const void *data,

@@ -3,6 +3,7 @@
 #include "base/strings.h"
 
 #include <errno.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -17,8 +18,8 @@ typedef struct file_input {
  * is made until after it is gone. */
 typedef struct file_output {
     struct file_output *next;
-    char *place;           /* absolute, with links resolved */
-    char *_Atomic waiting; /* a hidden file in the same folder, or null */
+    char *place;            /* absolute, with links resolved */
+    char *volatile waiting; /* a hidden file in the same folder, or null */
 } file_output;
 
 static bool fail_with_errno(failure *error, const char *path, const char *action) {
@@ -211,6 +212,7 @@ static bool add_output(file_run *run, const char *path, const file_facts *earlie
         return FAIL_MEMORY(error);
     }
     *output = (file_output){.next = run->outputs};
+    atomic_signal_fence(memory_order_release);
     run->outputs = output;
     if (!fill_output(output, path, earlier, data, size, error)) {
         drop_first_output(run);

@@ -15,7 +15,7 @@ typedef struct {
 typedef struct {
     int depth; /* runs nest, and the outermost decides */
     struct file_input *inputs;
-    struct file_output *_Atomic outputs;
+    struct file_output *volatile outputs;
 } file_run;
 
 void file_run_begin(file_run *run);

@@ -6,7 +6,6 @@
 #include <limits.h>
 #include <locale.h>
 #include <pthread.h>
-#include <sched.h>
 #include <semaphore.h>
 #include <signal.h>
 #include <stdio.h>
@@ -242,15 +241,6 @@ int system_processor_quota(const char *root) {
         }
     }
     return least;
-}
-
-int system_processors(void) {
-    cpu_set_t allowed;
-    const int count = sched_getaffinity(0, sizeof allowed, &allowed) == 0
-                          ? CPU_COUNT(&allowed)
-                          : (int)sysconf(_SC_NPROCESSORS_ONLN);
-    const int quota = system_processor_quota("");
-    return count < quota ? count : quota;
 }
 
 /* ---- Threads and signals ---- */

@@ -74,11 +74,8 @@ bool path_is_absolute(const char *path);
 /* From some fixed moment. */
 double system_seconds(void);
 
-/* How many this process can keep busy, given its affinity and its container's quota. */
-int system_processors(void);
-
-/* That quota alone, rounded up, or INT_MAX. The system's files are sought under `root`, which is
- * empty outside tests. */
+/* How many processors' time the process's container allows, rounded up, or INT_MAX. The system's
+ * files are sought under `root`, which is empty outside tests. */
 int system_processor_quota(const char *root);
 
 /* Null if it cannot be started. Signals from outside never go to it. */

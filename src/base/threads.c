@@ -1,6 +1,7 @@
-/* OpenMP's own loops do not serve here. Only the environment at a program's start can stop their
- * threads spinning, each loop waits for every thread even if it has no processor, and a forked
- * child waits for threads that it lacks. */
+/* The helpers are an OpenMP team that stays in one region, which a thread of ours opens. A region
+ * for each loop does not serve: only the environment at a program's start can stop its threads
+ * spinning, it waits for every thread even if that has no processor, and in a forked child it waits
+ * for threads that are not there. */
 #include "base/threads.h"
 
 #include "base/maths.h"
@@ -21,15 +22,14 @@ static const double spin_per_second_worked = 0.2, longest_spin = 0.5e-3;
 enum { WAKES_EACH = 4 };
 
 typedef struct {
+    _Alignas(CACHE_LINE) atomic_size_t next;
+    size_t count, step;
     parallel_task *task;
     void *argument;
-    size_t count, step;
-    _Alignas(CACHE_LINE) atomic_size_t next;
 } loop;
 
 typedef struct {
     _Alignas(CACHE_LINE) struct team *group;
-    system_thread *thread; /* null for the caller, and for one that could not be started */
     system_bell *bell;
     atomic_bool asleep;
     double spin_earned;
@@ -38,6 +38,7 @@ typedef struct {
 
 typedef struct team {
     thread_property property;
+    system_thread *opener; /* of the region; null if it could not be started */
     int size;
     loop *_Atomic open_loop; /* null once all its items are taken */
     atomic_uint calls;       /* one for each loop, and one to dismiss */
@@ -98,8 +99,7 @@ static bool is_alone(const member *self) {
     return self->group->visitors == 0;
 }
 
-static void help(void *argument) {
-    member *self = argument;
+static void help(member *self) {
     team *group = self->group;
     is_in_task = true;
     (void)fesetenv(FE_DFL_ENV);
@@ -120,20 +120,33 @@ static void help(void *argument) {
     }
 }
 
+static void open_region(void *argument) {
+    team *group = argument;
+    /* Where OpenMP binds threads to places, this one has the caller's, and so does not help. */
+    const int first = omp_get_proc_bind() == omp_proc_bind_false;
+#pragma omp parallel num_threads(group->size - first)
+    {
+        const int thread = first + omp_get_thread_num();
+        if (thread == first) {
+            system_bell_ring(group->members[0].bell);
+        }
+        if (thread > 0) {
+            help(&group->members[thread]);
+        }
+    }
+}
+
 static void release_team(thread_property *property, bool forked) {
     team *group = (team *)(void *)property;
     group->dismissed = true;
     group->calls++;
-    for (int i = 0; i < group->size && !forked; i++) {
-        wake(&group->members[i]);
-    }
-    for (int i = group->size - 1; i >= 0; i--) {
-        member *leaver = &group->members[i];
-        if (leaver->thread && !forked) {
-            system_thread_join(leaver->thread);
-        } else {
-            free(leaver->thread);
+    if (group->opener && !forked) {
+        for (int i = 1; i < group->size; i++) {
+            wake(&group->members[i]);
         }
+        system_thread_join(group->opener);
+    } else {
+        free(group->opener);
     }
     for (int i = 0; i < group->size; i++) {
         free(group->members[i].bell);
@@ -156,8 +169,9 @@ static team *gather_team(int size) {
         release_team(&group->property, false);
         return NULL;
     }
-    for (int i = 1; i < size; i++) {
-        group->members[i].thread = system_thread_start(help, &group->members[i]);
+    group->opener = system_thread_start(open_region, group);
+    if (group->opener) {
+        system_bell_wait(group->members[0].bell);
     }
     return group;
 }
@@ -167,13 +181,17 @@ static team *team_of_size(int size) {
     if (group && group->size == size) {
         return group;
     }
-    threads_dismiss();
+    if (group) {
+        (void)system_set_thread_property(NULL);
+        release_team(&group->property, false);
+    }
     return gather_team(size);
 }
 
 void parallel_for(int threads, size_t count, size_t step, parallel_task *task, void *argument) {
     loop job = {.task = task, .argument = argument, .count = count, .step = step};
-    const bool nested = is_in_task;
+    threads = min_int(threads, omp_get_thread_limit());
+    const bool nested = is_in_task || omp_in_parallel();
     team *group = threads > 1 && count > step && !nested ? team_of_size(threads) : NULL;
     /* The host program may have changed this thread's rounding, or flushed subnormals. */
     fenv_t hosts;
@@ -193,14 +211,6 @@ void parallel_for(int threads, size_t count, size_t step, parallel_task *task, v
     (void)fesetenv(&hosts);
 }
 
-void threads_dismiss(void) {
-    thread_property *property = system_thread_property();
-    if (property) {
-        (void)system_set_thread_property(NULL);
-        release_team(property, false);
-    }
-}
-
 int threads_available(void) {
-    return max_int(1, min_int(omp_get_max_threads(), system_processors()));
+    return min_int(min_int(omp_get_max_threads(), omp_get_num_procs()), system_processor_quota(""));
 }

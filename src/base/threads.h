@@ -10,12 +10,9 @@ typedef void parallel_task(void *argument, size_t first, size_t end, int thread)
 
 /* Does items 0 to `count` - 1, `step` at a time, in the default floating-point environment, and
  * returns when all are done. The caller is thread 0, and does them all if no other gets a
- * processor or can be started. The others are kept for the caller's next loop with the same count
- * of threads. A loop inside a task runs on that task's thread alone. */
+ * processor. The others sleep until the caller ends, or its next loop with the same count
+ * of threads begins. A loop inside a task runs on that task's thread alone. */
 void parallel_for(int threads, size_t count, size_t step, parallel_task *task, void *argument);
-
-/* Ends the threads that are kept for the calling one, as its own end does. */
-void threads_dismiss(void);
 
 /* One for each processor that this process may use, or fewer if OMP_NUM_THREADS says so. It reads
  * files, so keep the answer. */

@@ -5,7 +5,6 @@
 
 #include <fenv.h>
 #include <limits.h>
-#include <sched.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
@@ -96,19 +95,6 @@ static void a_forked_child_has_threads_of_its_own(void **state) {
     assert_int_equal(waitpid(child, &status, 0), child);
     assert_int_equal(status, 0);
     assert_true(all_threads_meet());
-    threads_dismiss();
-}
-
-static void the_default_keeps_to_the_affinity(void **state) {
-    (void)state;
-    cpu_set_t usual;
-    cpu_set_t one;
-    assert_int_equal(sched_getaffinity(0, sizeof usual, &usual), 0);
-    CPU_ZERO(&one);
-    CPU_SET((size_t)sched_getcpu(), &one);
-    assert_int_equal(sched_setaffinity(0, sizeof one, &one), 0);
-    assert_int_equal(threads_available(), 1);
-    assert_int_equal(sched_setaffinity(0, sizeof usual, &usual), 0);
 }
 
 static void write_setting(const char *name, const char *text) {
@@ -145,7 +131,6 @@ int main(void) {
         cmocka_unit_test(each_item_is_done_once_whatever_the_rounding),
         cmocka_unit_test(sleeping_threads_wake_for_the_next_loop),
         cmocka_unit_test(a_forked_child_has_threads_of_its_own),
-        cmocka_unit_test(the_default_keeps_to_the_affinity),
         cmocka_unit_test(quotas_are_read_from_both_kinds_of_control_group)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
