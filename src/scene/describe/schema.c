@@ -76,7 +76,8 @@ static json_t *value_schema(const field_spec *field) {
                                                   : record_schema(field->record);
     case FIELD_LIST:
         return list_of(field->record == &object_record ? reference("object")
-                                                       : record_schema(field->record),
+                       : field->record                 ? record_schema(field->record)
+                                                       : typed("string"),
                        field->low, field->high);
     case FIELD_COLOR:
         return defined_as("color");
@@ -149,7 +150,7 @@ static json_t *asset_schema(asset_kind kind) {
     json_t *properties = json_object();
     json_t *sources = json_array();
     if (kind == ASSET_TEXTURE) {
-        sources = followed_by(sources, requiring("file"));
+        sources = followed_by(followed_by(sources, requiring("file")), requiring("files"));
         for (size_t i = 0; i < texture_record.count; i++) {
             properties = with_field(properties, &texture_record.fields[i]);
         }
