@@ -1,11 +1,11 @@
 #include "frame/asset_cache.h"
 
+#include "raster/texturing/screen_mips.h"
+
 #include <stdlib.h>
 
 /* Long enough for a program that takes turns among a few scenes. */
 enum { MAX_IDLE_FRAMES = 16 };
-
-enum { ORDERED = 1, DECODED = 2, MIPMAPPED = 4 };
 
 /* The assets are retained, so that their addresses cannot be given to others. */
 struct cache_entry {
@@ -59,7 +59,7 @@ static void drop(const cache_entry *entry) {
 
 const clustered_mesh *cached_clusters(asset_cache *cache, const mesh *shape,
                                       const instance_list *instances, bool ordered) {
-    cache_entry entry = {.asset = shape, .instances = instances, .options = ordered ? ORDERED : 0};
+    cache_entry entry = {.asset = shape, .instances = instances, .options = ordered};
     const cache_entry *known = find(cache, &entry);
     if (known) {
         return known->clusters;
@@ -73,17 +73,33 @@ const clustered_mesh *cached_clusters(asset_cache *cache, const mesh *shape,
 
 const packed_texture *cached_texture(asset_cache *cache, const texture *image, bool decode_srgb,
                                      bool mipmapped) {
+    return cached_packing(
+        cache, image,
+        (texture_form){SAMPLER_2D, mipmapped ? MIPS_BY_AREA : MIPS_NONE, decode_srgb});
+}
+
+const packed_texture *cached_packing(asset_cache *cache, const texture *image, texture_form form) {
     cache_entry entry = {.asset = image,
-                         .options = (decode_srgb ? DECODED : 0u) | (mipmapped ? MIPMAPPED : 0u)};
+                         .options = form.shape << 8 | form.mips << 1 | form.is_decoded};
     const cache_entry *known = find(cache, &entry);
     if (known) {
         return known->texels;
     }
-    entry.texels = make_room(cache) ? texture_pack(image, decode_srgb, mipmapped) : NULL;
+    entry.texels = make_room(cache) ? texture_pack(image, form) : NULL;
     if (entry.texels) {
         keep(cache, &entry);
     }
     return entry.texels;
+}
+
+const packed_texture *cached_screen(asset_cache *cache, const packed_texture *picture) {
+    if (cache->screen_source != picture->texels) {
+        if (!pack_screen(picture, &cache->screen, &cache->screen_texels)) {
+            return NULL;
+        }
+        cache->screen_source = picture->texels;
+    }
+    return &cache->screen;
 }
 
 void asset_cache_age(asset_cache *cache) {
@@ -99,6 +115,7 @@ void asset_cache_age(asset_cache *cache) {
         }
     }
     cache->count = kept;
+    cache->screen_source = NULL;
 }
 
 void asset_cache_free(asset_cache *cache) {
@@ -106,5 +123,6 @@ void asset_cache_free(asset_cache *cache) {
         drop(&cache->entries[i]);
     }
     free(cache->entries);
+    scratch_free(&cache->screen_texels);
     *cache = (asset_cache){0};
 }

@@ -2,15 +2,46 @@
 
 #include "raster/sample.h"
 
+INLINE vec2 place_at(const lookup_places *places, int i) {
+    return (vec2){places->u[i * places->step], places->v[i * places->step]};
+}
+
+/* In level 0 of the first layer, with a linear filter and no offset. */
 INLINE void find_footprints(footprint *restrict found, const packed_texture *texels,
-                            texture_wrap wrap, const vec2 *uv, int count) {
+                            texture_wrap wrap, lookup_places places) {
     const packed_texture layout = {.pitch = texels->pitch};
     const vec2 size = {splat(texels->width[0]), splat(texels->height[0])};
     const vec2 half_texel = {0.5f / size.x, 0.5f / size.y};
-    for (int i = 0; i < count; i++) {
-        const vec2 texel = {texel_coordinate(uv[i].x, size.x, half_texel.x, wrap),
-                            texel_coordinate(uv[i].y, size.y, half_texel.y, wrap)};
+    for (int i = 0; i < places.count; i++) {
+        const vec2 uv = place_at(&places, i);
+        const vec2 texel = {texel_coordinate(uv.x, size.x, half_texel.x, wrap),
+                            texel_coordinate(uv.y, size.y, half_texel.y, wrap)};
         footprint_at(&found[i], &layout, texel, splat_int(0));
+    }
+}
+
+static bool is_plain(const sampler *from, const lookup_places *places) {
+    return !(reads_nearest(from) || from->has_rim || from->offset[0] || from->offset[1] ||
+             places->layer_rows);
+}
+
+INLINE void locate_each(footprint *restrict found, sampler from, lookup_places places,
+                        const vint *level, int count) {
+    for (int i = 0; i < count; i++) {
+        from.lane_rows = places.layer_rows ? &places.layer_rows[i] : NULL;
+        locate_footprint(&found[i], &from, place_at(&places, i), level[i]);
+    }
+}
+
+static NOINLINE void locate_in_levels(footprint *restrict found, const sampler *from,
+                                      const lookup_places *places, const vint *level, int count) {
+    if (is_plain(from, places) && from->wrap == WRAP_REPEAT) {
+        /* The usual case, with all its choices made. */
+        locate_each(found, (sampler){.texture = from->texture, .wrap = WRAP_REPEAT},
+                    (lookup_places){places->count, places->u, places->v, .step = places->step},
+                    level, count);
+    } else {
+        locate_each(found, *from, *places, level, count);
     }
 }
 
@@ -23,8 +54,23 @@ INLINE void prefetch_ahead(const sampler *from, const footprint *at, size_t texe
     }
 }
 
-static NOINLINE void look_up_grey(const sampler *from, const footprint *at, const int *vector,
-                                  int count, rgba *restrict texels) {
+INLINE ptrdiff_t result_index(const lookup_results *to, int i) {
+    return to->vector ? 4 * to->vector[i] : i;
+}
+
+INLINE void set_results(const lookup_results *to, int i, rgba texel) {
+    const ptrdiff_t at = result_index(to, i);
+    const vfloat values[4] = {texel.rgb.x, texel.rgb.y, texel.rgb.z, texel.a};
+    UNROLLED for (int c = 0; c < 4; c++) {
+        if (to->channel[c]) {
+            to->channel[c][at] = values[c];
+        }
+    }
+}
+
+static NOINLINE void look_up_grey(const sampler *from, const footprint *at, int count,
+                                  const lookup_results *results) {
+    const lookup_results to = *results;
     const void *bytes = from->texture->texels;
     vint words[LOOKUP_VECTORS];
     for (int i = 0; i < count; i++) {
@@ -32,7 +78,8 @@ static NOINLINE void look_up_grey(const sampler *from, const footprint *at, cons
         prefetch_ahead(from, &at[i], 2);
     }
     for (int i = 0; i < count; i++) {
-        texels[vector[i]] = (rgba){blend_square(grey_square(words[i]), at[i].weight).rgb, splat(1)};
+        set_results(&to, i,
+                    (rgba){blend_square(grey_square(words[i]), at[i].weight).rgb, splat(1)});
     }
 }
 
@@ -54,57 +101,140 @@ static NOINLINE void load_rows(const uint32_t *start, const footprint *at, int c
     }
 }
 
-static NOINLINE void look_up_bytes(const sampler *from, channel_set channels, const footprint *at,
-                                   const int *vector, int count, rgba *restrict texels) {
+static NOINLINE void look_up_bytes(const sampler *from, const footprint *at, int count,
+                                   const lookup_results *results) {
+    const lookup_results to = *results;
     vint words[LOOKUP_VECTORS][4];
     const uint32_t *start = from->texture->texels;
     load_rows(start, at, count, 0, words);
     load_rows(start + from->texture->pitch, at, count, 2, words);
     for (int i = 0; i < count; i++) {
         prefetch_ahead(from, &at[i], sizeof(uint32_t));
-        rgba *to = &texels[vector[i]];
-        vfloat *const channel[4] = {&to->rgb.x, &to->rgb.y, &to->rgb.z, &to->a};
+        const ptrdiff_t index = result_index(&to, i);
+        const vint square[4] = {words[i][0], words[i][1], words[i][2], words[i][3]};
+        const vec2 weight = at[i].weight;
         UNROLLED for (int byte = 0; byte < 4; byte++) {
-            if (channels >> byte & 1) {
-                *channel[byte] = blend_byte(words[i], byte, at[i].weight);
+            if (to.channel[byte]) {
+                to.channel[byte][index] = blend_byte(square, byte, weight);
             }
         }
     }
 }
 
-static NOINLINE void look_up_floats(const sampler *from, const footprint *at, const int *vector,
-                                    int count, rgba *restrict texels) {
+static NOINLINE void look_up_floats(const sampler *from, const footprint *at, int count,
+                                    const lookup_results *results) {
+    const lookup_results to = *results;
     for (int i = 0; i < count; i++) {
         prefetch_ahead(from, &at[i], sizeof(float4));
-        texels[vector[i]] =
-            blend_square(load_square(from->texture, TEXELS_FLOAT, &at[i]), at[i].weight);
+        set_results(&to, i,
+                    blend_square(load_square(from->texture, TEXELS_FLOAT, &at[i]), at[i].weight));
     }
 }
 
-void look_up(const sampler *from, channel_set channels, const lookup_points *points, int count,
-             rgba *texels) {
-    if (RARELY(from->varied || from->filter != FILTER_LINEAR)) {
-        for (int i = 0; i < count; i++) {
-            const vfloat level =
-                from->filter == FILTER_TRILINEAR ? points->level[i] : splat(FINEST_LEVEL);
-            texels[points->vector[i]] =
-                (from->varied ? sample_varied : sample_levels)(from, points->uv[i], level);
+static void filter_footprints(const sampler *from, const footprint *at, int count,
+                              const lookup_results *to) {
+    if (from->texture->format == TEXELS_GREY8) {
+        look_up_grey(from, at, count, to);
+    } else if (from->texture->format == TEXELS_RGBA8) {
+        look_up_bytes(from, at, count, to);
+    } else {
+        look_up_floats(from, at, count, to);
+    }
+}
+
+void blend_results(const lookup_results *to, const lookup_results *planes, const vfloat *weight,
+                   int count) {
+    for (int c = 0; c < 4; c++) {
+        vfloat *channel = to->channel[c];
+        const vfloat *other = planes->channel[c];
+        for (int i = 0; channel && i < count; i++) {
+            vfloat *own = &channel[result_index(to, i)];
+            *own = choose(less(splat(0), weight[i]), lerp(*own, other[i], weight[i]), *own);
         }
+    }
+}
+
+static NOINLINE void look_up_in_levels(const sampler *from, const lookup_places *places,
+                                       bool has_levels, const lookup_results *to) {
+    const int count = places->count;
+    if (count < 1) {
+        return;
+    }
+    const int last = from->texture->level_count - 1;
+    footprint at[LOOKUP_VECTORS];
+    vint level[LOOKUP_VECTORS];
+    vfloat weight[LOOKUP_VECTORS];
+    vfloat heaviest = splat(0);
+    for (int i = 0; i < count; i++) {
+        const vfloat bounded = has_levels ? clamp(places->level[i], 0, (float)last) : splat(0);
+        level[i] = to_int(bounded);
+        weight[i] = bounded - to_float(level[i]);
+        heaviest = vmax(heaviest, weight[i]);
+    }
+    locate_in_levels(at, from, places, level, count);
+    filter_footprints(from, at, count, to);
+    if (!any(less(splat(0), heaviest))) {
+        return;
+    }
+    for (int i = 0; i < count; i++) {
+        level[i] = int_min(level[i] + 1, splat_int(last));
+    }
+    result_planes room;
+    const lookup_results coarse = results_in(room, to);
+    locate_in_levels(at, from, places, level, count);
+    filter_footprints(from, at, count, &coarse);
+    blend_results(to, &coarse, weight, count);
+}
+
+static NOINLINE void look_up_varied(sampler from, const lookup_places *places,
+                                    const lookup_results *to) {
+    const bool has_levels = from.filter == FILTER_TRILINEAR && places->level;
+    for (int i = 0; i < places->count; i++) {
+        from.lane_rows = places->layer_rows ? &places->layer_rows[i] : NULL;
+        set_results(to, i,
+                    sample_varied(&from, place_at(places, i),
+                                  has_levels ? places->level[i] : splat(FINEST_LEVEL)));
+    }
+}
+
+static bool reaches_mips(const sampler *from, const lookup_places *places) {
+    if (from->filter != FILTER_TRILINEAR || !places->level) {
+        return false;
+    }
+    vfloat coarsest = splat(0);
+    for (int i = 0; i < places->count; i++) {
+        coarsest = vmax(places->level[i], coarsest);
+    }
+    return any(less(splat(0), coarsest));
+}
+
+void look_up_planes(const sampler *from, const lookup_places *places, const lookup_results *to) {
+    if (RARELY(from->varied)) {
+        look_up_varied(*from, places, to);
+        return;
+    }
+    const bool has_levels = reaches_mips(from, places);
+    if (has_levels || !is_plain(from, places)) {
+        look_up_in_levels(from, places, has_levels, to);
         return;
     }
     footprint at[LOOKUP_VECTORS];
     if (from->wrap == WRAP_REPEAT) {
-        find_footprints(at, from->texture, WRAP_REPEAT, points->uv, count);
+        find_footprints(at, from->texture, WRAP_REPEAT, *places);
     } else {
-        find_footprints(at, from->texture, from->wrap, points->uv, count);
+        find_footprints(at, from->texture, from->wrap, *places);
     }
-    if (from->texture->format == TEXELS_GREY8) {
-        look_up_grey(from, at, points->vector, count, texels);
-    } else if (from->texture->format == TEXELS_RGBA8) {
-        look_up_bytes(from, channels, at, points->vector, count, texels);
-    } else {
-        look_up_floats(from, at, points->vector, count, texels);
+    filter_footprints(from, at, places->count, to);
+}
+
+void look_up(const sampler *from, channel_set channels, const lookup_points *points, int count,
+             rgba *texels) {
+    const vfloat *uv = (const vfloat *)points->uv;
+    lookup_results to = {.vector = points->vector};
+    UNROLLED for (int c = 0; c < 4; c++) {
+        to.channel[c] = channels >> c & 1 ? (vfloat *)texels + c : NULL;
     }
+    look_up_planes(from, &(lookup_places){count, uv, uv + 1, 2, points->level, NULL}, &to);
 }
 
 static vfloat squared_texels(const packed_texture *texels, vec2 step) {
@@ -116,5 +246,5 @@ static vfloat squared_texels(const packed_texture *texels, vec2 step) {
 vfloat mip_level(const sampler *from, vec2 step_x, vec2 step_y, float factor) {
     const vfloat longer =
         vmax(squared_texels(from->texture, step_x), squared_texels(from->texture, step_y));
-    return 0.5f * vlog2(vmax(longer * (factor * factor), splat(0x1p-100f)));
+    return level_of_step(longer * (factor * factor));
 }

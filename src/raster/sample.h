@@ -86,17 +86,42 @@ INLINE rgba blend_square(texel_square square, vec2 weight) {
     return (rgba){scale(sum.rgb, splat(square.unit)), sum.a * square.unit};
 }
 
-#define locate_footprint PER_ISA(locate_footprint)
-#define sample_levels PER_ISA(sample_levels)
-#define sample_varied PER_ISA(sample_varied)
+INLINE vfloat nearest_texel(vfloat uv, vfloat size, texture_wrap wrap) {
+    const vfloat mirrored = vabs(uv - 2.0f * vround(uv * 0.5f));
+    const vfloat wrapped = wrap == WRAP_REPEAT ? fract(uv) : wrap == WRAP_MIRROR ? mirrored : uv;
+    return vmin(vfloor(vmax(wrapped * size, splat(0))), size - 1.0f);
+}
+
+INLINE bool reads_nearest(const sampler *from) {
+    return from->filter == FILTER_NEAREST || from->is_blocky;
+}
+
+INLINE vfloat level_coordinate(const sampler *from, vfloat uv, vfloat size, int axis) {
+    if (RARELY(from->offset[axis])) {
+        uv += (float)from->offset[axis] / size;
+    }
+    if (RARELY(from->has_rim)) {
+        return reads_nearest(from) ? nearest_texel(uv, size, WRAP_CLAMP) + 1.0f
+                                   : mad(saturate(uv), size, splat(0.5f));
+    }
+    return reads_nearest(from) ? nearest_texel(uv, size, from->wrap)
+                               : texel_coordinate(uv, size, 0.5f / size, from->wrap);
+}
 
 /* The footprint in each lane's own mip level. A nearest filter gives weights of zero. */
-void locate_footprint(footprint *found, const sampler *from, vec2 uv, vint level);
+INLINE void locate_footprint(footprint *found, const sampler *from, vec2 uv, vint level) {
+    const packed_texture *texels = from->texture;
+    const vec2 texel = {level_coordinate(from, uv.x, lookup16(texels->width, level), 0),
+                        level_coordinate(from, uv.y, lookup16(texels->height, level), 1)};
+    const vint first_row = to_int(lookup16(texels->first_row, level));
+    footprint_at(found, texels, texel,
+                 from->lane_rows ? first_row + load_int(from->lane_rows) : first_row);
+}
 
-/* Any filter. `level` is not yet clamped to the chain, and counts only for a trilinear one. */
-rgba sample_levels(const sampler *from, vec2 uv, vfloat level);
+#define sample_varied PER_ISA(sample_varied)
 
-/* Stands in for sample_levels when the sampler is varied. */
+/* A whole lookup with a varied sampler. `level` is not yet clamped to the chain, and counts only
+ * for a trilinear filter. */
 rgba sample_varied(const sampler *from, vec2 uv, vfloat level);
 
 #endif

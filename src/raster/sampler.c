@@ -1,6 +1,7 @@
 #include "raster/sampler.h"
 
 #include "base/maths.h"
+#include "raster/texturing/cube_rims.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -26,19 +27,25 @@ static void pack_float_row(const texture *image, size_t y, const float *values, 
     const float opaque = image->bits == 8 ? UINT8_MAX : UINT16_MAX;
     for (size_t x = 0; x < (size_t)image->width; x++) {
         for (size_t channel = 0; channel < 4; channel++) {
-            const size_t at = (y * (size_t)image->width + x) * channels + channel % channels;
-            const unsigned stored = image->bits == 8 ? ((const uint8_t *)image->texels)[at]
-                                                     : ((const uint16_t *)image->texels)[at];
-            const float alpha = channels == 4 ? (float)stored / opaque : 1;
-            to[4 * x + channel] = channel < 3 ? values[stored] : alpha;
+            const size_t at =
+                (y * (size_t)image->width + x) * channels + (channels == 4 ? channel : 0);
+            if (channel == 3 && channels == 1) {
+                *to++ = 1;
+            } else if (image->bits == 32) {
+                *to++ = ((const float *)image->texels)[at];
+            } else {
+                const unsigned stored = image->bits == 8 ? ((const uint8_t *)image->texels)[at]
+                                                         : ((const uint16_t *)image->texels)[at];
+                *to++ = channel < 3 ? values[stored] : (float)stored / opaque;
+            }
         }
     }
 }
 
-static void pack_grey_row(const texture *image, size_t y, uint8_t *restrict to) {
+static void pack_grey_row(const texture *image, size_t y, size_t y_below, uint8_t *restrict to) {
     const size_t width = (size_t)image->width;
     const uint8_t *row = (const uint8_t *)image->texels + y * width;
-    const uint8_t *below = (const uint8_t *)image->texels + (y + 1) % (size_t)image->height * width;
+    const uint8_t *below = (const uint8_t *)image->texels + y_below * width;
 #pragma omp simd
     for (size_t x = 0; x < width; x++) {
         to[2 * x] = row[x];
@@ -46,58 +53,87 @@ static void pack_grey_row(const texture *image, size_t y, uint8_t *restrict to) 
     }
 }
 
-static void pack_level(packed_texture *packed, int level, const texture *image,
-                       const float *values) {
+static char *packed_row(const packed_texture *packed, int level, int layer, size_t y) {
+    const size_t row = (size_t)(layer * layer_rows(packed) + (int)packed->first_row[level]) + y;
+    return (char *)packed->texels + row * (size_t)packed->pitch * texel_bytes(packed->format);
+}
+
+void repeat_into_border(const packed_texture *packed, int level, int layer) {
     const size_t bytes = texel_bytes(packed->format);
-    const size_t width = (size_t)image->width;
-    for (size_t row = 0; row < (size_t)image->height + TEXEL_BORDER; row++) {
-        const size_t y = row % (size_t)image->height;
-        const size_t start = ((size_t)packed->first_row[level] + row) * (size_t)packed->pitch;
-        void *to = (char *)packed->texels + start * bytes;
-        if (packed->format == TEXELS_GREY8) {
-            pack_grey_row(image, y, to);
-        } else if (values) {
-            pack_float_row(image, y, values, to);
-        } else {
-            memcpy(to, (const char *)image->texels + y * width * bytes, width * bytes);
+    const size_t width = (size_t)packed->width[level];
+    const size_t height = (size_t)packed->height[level];
+    for (size_t y = 0; y < height + TEXEL_BORDER; y++) {
+        char *row = packed_row(packed, level, layer, y);
+        if (y >= height) {
+            memcpy(row, packed_row(packed, level, layer, y - height), width * bytes);
         }
-        for (size_t x = width; x < width + TEXEL_BORDER; x++) {
-            memcpy((char *)to + x * bytes, (char *)to + x % width * bytes, bytes);
+        for (size_t x = 0; x < TEXEL_BORDER; x++) {
+            memcpy(row + (width + x) * bytes, row + x * bytes, bytes);
         }
     }
 }
 
-static packed_texture *allocate_levels(const texture *image, texel_format format, bool mipmapped) {
-    packed_texture layout = {.format = format, .pitch = image->width + TEXEL_BORDER};
-    int rows = 0;
-    for (int level = 0; level < MAX_MIP_LEVELS; level++) {
-        if (level > 0 && !(mipmapped && max_int(image->width, image->height) >> level)) {
-            break;
+static void pack_layer(const packed_texture *packed, int level, int layer, const texture *image,
+                       const float *values, bool has_rim) {
+    const size_t row_bytes = (size_t)image->width * texel_bytes(packed->format);
+    const size_t height = (size_t)layer_height(image);
+    const size_t top = (size_t)layer * height;
+    for (size_t y = 0; y < height; y++) {
+        void *to = packed_row(packed, level, layer, y + has_rim);
+        if (packed->format == TEXELS_GREY8) {
+            pack_grey_row(image, top + y, top + (y + 1) % height, to);
+        } else if (packed->format == TEXELS_FLOAT) {
+            pack_float_row(image, top + y, values, (float *)to + (has_rim ? 4 : 0));
+        } else {
+            memcpy(to, (const char *)image->texels + (top + y) * row_bytes, row_bytes);
         }
-        layout.width[level] = (float)max_int(image->width >> level, 1);
-        layout.height[level] = (float)max_int(image->height >> level, 1);
+    }
+    if (!has_rim) {
+        repeat_into_border(packed, level, layer);
+    }
+}
+
+packed_texture packed_layout(texel_format format, int width, int height, int level_count) {
+    packed_texture layout = {
+        .format = format, .pitch = width + TEXEL_BORDER, .level_count = level_count};
+    int rows = 0;
+    for (int level = 0; level < level_count; level++) {
+        layout.width[level] = (float)max_int(width >> level, 1);
+        layout.height[level] = (float)max_int(height >> level, 1);
         layout.first_row[level] = (float)rows;
         rows += (int)layout.height[level] + TEXEL_BORDER;
-        layout.level_count++;
     }
-    const size_t header = (sizeof layout + 15) / 16 * 16;
-    const size_t size = (size_t)rows * (size_t)layout.pitch * texel_bytes(format);
-    packed_texture *packed = calloc(1, header + size + TEXEL_SLACK_BYTES);
+    return layout;
+}
+
+static packed_texture *allocate_layers(const packed_texture *layout, int layers) {
+    const size_t header = (sizeof *layout + 15) / 16 * 16;
+    const size_t count = (size_t)layers * (size_t)layer_rows(layout) * (size_t)layout->pitch;
+    /* Lanes count texels in 32 bits. */
+    packed_texture *packed =
+        count > INT32_MAX
+            ? NULL
+            : calloc(1, header + count * texel_bytes(layout->format) + TEXEL_SLACK_BYTES);
     if (packed) {
-        *packed = layout;
+        *packed = *layout;
         packed->texels = (char *)packed + header;
     }
     return packed;
 }
 
-static bool pack_levels(packed_texture *packed, const texture *image, const float *values,
-                        bool srgb) {
+static bool pack_levels(const packed_texture *packed, const texture *image, const float *values,
+                        texture_form form) {
     const texture *current = image;
     asset_retain(current);
     for (int level = 0; current; level++) {
-        pack_level(packed, level, current, values);
+        for (int layer = 0; layer < current->layers; layer++) {
+            pack_layer(packed, level, layer, current, values, is_cube(form.shape));
+        }
+        if (is_cube(form.shape)) {
+            fill_cube_rims(packed, level, current->layers);
+        }
         const bool last = level + 1 == packed->level_count;
-        const texture *next = last ? NULL : texture_next_level(current, srgb);
+        const texture *next = last ? NULL : texture_mip(current, form);
         asset_release(current);
         if (last) {
             return true;
@@ -107,17 +143,31 @@ static bool pack_levels(packed_texture *packed, const texture *image, const floa
     return false;
 }
 
-packed_texture *texture_pack(const texture *image, bool decode_srgb, bool mipmapped) {
-    const bool as_float = decode_srgb || image->bits != 8;
+packed_texture *texture_pack(const texture *image, texture_form form) {
+    const bool as_float = form.is_decoded || image->bits != 8 || is_cube(form.shape);
     const texel_format as_bytes = image->channels == 1 ? TEXELS_GREY8 : TEXELS_RGBA8;
-    float *values = as_float ? value_table(image->bits, decode_srgb) : NULL;
-    packed_texture *packed = allocate_levels(image, as_float ? TEXELS_FLOAT : as_bytes, mipmapped);
-    if (packed && ((as_float && !values) || !pack_levels(packed, image, values, decode_srgb))) {
+    const packed_texture layout =
+        packed_layout(as_float ? TEXELS_FLOAT : as_bytes, image->width, layer_height(image),
+                      texture_level_count(image, form));
+    float *values = value_table(image->bits == 16 ? 16 : 8, form.is_decoded);
+    packed_texture *packed = values ? allocate_layers(&layout, image->layers) : NULL;
+    if (packed && !pack_levels(packed, image, values, form)) {
         free(packed);
         packed = NULL;
     }
     free(values);
     return packed;
+}
+
+packed_texture table_pack(const float (*colors)[3], int count, float (*room)[4]) {
+    packed_texture table = packed_layout(TEXELS_FLOAT, count, 1, 1);
+    table.texels = room;
+    for (int i = 0; i < count; i++) {
+        memcpy(room[i], colors[i], sizeof colors[i]);
+        room[i][3] = 1;
+    }
+    repeat_into_border(&table, 0, 0);
+    return table;
 }
 
 float sampler_reduce(const sampler *from, double coordinate) {

@@ -1,15 +1,15 @@
 /* Texture parameters. Decoding files is most of the time that a scene takes to load, so they are
  * listed first and then decoded side by side. */
-#include "image/picture.h"
+#include "base/maths.h"
+#include "base/threads.h"
 #include "scene/generate/generator.h"
+#include "scene/textures/texture_files.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 typedef struct texture_job {
     const char *path;
-    size_t object;     /* its place in the list */
-    const char *param; /* its name */
+    size_t object; /* its place in the list */
     param_value *value;
     bool repeated; /* an earlier job has the same path */
     failure error;
@@ -18,23 +18,43 @@ typedef struct texture_job {
 typedef struct {
     const char *file;
     int filter, wrap;
+    bool srgb;
+    int layers;
 } texture_settings;
 
-const char *const texture_filter_names[] = {"linear", "nearest", "trilinear", NULL};
+const char *const texture_filter_names[] = {"linear",
+                                            "nearest",
+                                            "trilinear",
+                                            "linear_mipmap_nearest",
+                                            "nearest_mipmap_nearest",
+                                            "nearest_mipmap_linear",
+                                            "anisotropic",
+                                            "nearest_anisotropic",
+                                            NULL};
 const char *const texture_wrap_names[] = {"repeat", "clamp", "mirror", NULL};
 
 #define AT(member) offsetof(texture_settings, member)
 static const field_spec texture_fields[] = {
-    {"file", FIELD_TEXT, PARAM_OPTIONAL, AT(file), .meaning = "A PNG, JPEG, TGA or BMP file"},
-    {"filter", FIELD_CHOICE, PARAM_HAS_DEFAULT, AT(filter), "How texels blend",
-     .choices = texture_filter_names},
+    {"file", FIELD_TEXT, PARAM_OPTIONAL, AT(file),
+     .meaning = "A PNG, JPEG, TGA or BMP file; for a shader, EXR or PFM too"},
+    {"filter", FIELD_CHOICE, PARAM_HAS_DEFAULT, AT(filter),
+     "How texels blend; the built-in stages have the first three", .choices = texture_filter_names},
     {"wrap", FIELD_CHOICE, PARAM_HAS_DEFAULT, AT(wrap), "What lies past the edges",
      .choices = texture_wrap_names},
+    {"srgb", FIELD_BOOL, PARAM_OPTIONAL, AT(srgb),
+     .meaning = "For a shader: it holds colour, which a linear scene decodes"},
+    {"layers", FIELD_INTEGER, PARAM_OPTIONAL, AT(layers),
+     "For a shader: how many layers, slices or faces lie one below another in the picture",
+     .low = 1, .high = MAX_TEXTURE_LAYERS},
+    {"files", FIELD_LIST, PARAM_OPTIONAL, 0, "For a shader: a file for each layer, slice or face",
+     .low = 1, .high = MAX_TEXTURE_LAYERS},
+    {"mips", FIELD_LIST, PARAM_OPTIONAL, 0, "For a shader: a file for each level after the first",
+     .low = 1, .high = MAX_SUPPLIED_MIPS},
 };
 const record_spec texture_record = RECORD_OF(texture_fields);
+enum { FIRST_SHADER_FIELD = 3 };
 
-static bool queue_file(const asset_site *site, const json_node *name, const char *param,
-                       param_value *value) {
+static bool queue_file(const asset_site *site, const json_node *name, param_value *value) {
     scene_reader *reader = site->reader;
     value->texture = store_supplied(reader, ASSET_TEXTURE, name);
     if (value->texture) {
@@ -54,75 +74,185 @@ static bool queue_file(const asset_site *site, const json_node *name, const char
     }
     reader->textures = jobs;
     jobs[reader->texture_count++] = (texture_job){
-        path, (size_t)(site->object - reader->world->objects), param, value, .repeated = repeated};
+        path, (size_t)(site->object - reader->world->objects), value, .repeated = repeated};
     value->texture = store_find(reader, ASSET_TEXTURE, path);
     return true;
 }
 
-bool read_texture(const asset_site *site, const json_node *node, param_value *value) {
-    if (json_is_string(node->value)) {
-        return queue_file(site, node, node->key, value);
+/* With a generator, the other keys are its own to check. */
+static bool read_settings(const json_node *node, texture_settings *settings) {
+    if (node_member(node, "file").value || node_member(node, "files").value) {
+        return record_read(node, &texture_record, settings);
     }
-    const json_node file = node_member(node, "file");
-    texture_settings settings = {0};
-    bool read = !file.value || record_read(node, &texture_record, &settings);
-    for (size_t i = 0; !file.value && read && i < texture_record.count; i++) {
+    for (size_t i = 0; i < texture_record.count; i++) {
         const field_spec *field = &texture_fields[i];
         const json_node member = node_member(node, field->name);
-        read = field_read(&member, field, (char *)&settings + field->offset);
+        if (!field_read(&member, field, (char *)settings + field->offset)) {
+            return false;
+        }
     }
-    if (!read) {
-        return false;
-    }
-    value->filter = (texture_filter)settings.filter;
-    value->wrap = (texture_wrap)settings.wrap;
+    return true;
+}
+
+static bool read_one_picture(const asset_site *site, const json_node *node, param_value *value) {
+    const json_node file = json_is_string(node->value) ? *node : node_member(node, "file");
     if (file.value) {
-        return queue_file(site, &file, node->key, value);
+        return queue_file(site, &file, value);
     }
     value->texture = generate(site, ASSET_TEXTURE, node, &texture_record);
     return value->texture;
 }
 
-static const texture *texture_from_file(const char *path, failure *error) {
-    picture image;
-    if (!picture_read(NULL, path, ROLE_COLOR, &image, error)) {
-        return NULL;
-    }
-    texture *result = NULL;
-    if (image.type != SAMPLE_UINT8 && image.type != SAMPLE_UINT16) {
-        failure_set(error, TIDE_ERROR_INPUT,
-                    "%s: a texture has 8 or 16 bits a channel: use PNG, JPEG, TGA or BMP", path);
-    } else {
-        result = texture_create(image.width, image.height, image.channels,
-                                image.type == SAMPLE_UINT8 ? 8 : 16);
-        if (result) {
-            memcpy(result->texels, image.pixels, image.pitch * (size_t)image.height);
-        } else {
-            (void)FAIL_MEMORY(error);
+bool read_texture(const asset_site *site, const json_node *node, param_value *value) {
+    for (size_t i = FIRST_SHADER_FIELD; i < texture_record.count; i++) {
+        const json_node member = node_member(node, texture_fields[i].name);
+        if (member.value) {
+            return FAIL_AT(&member, TIDE_ERROR_INPUT, "only a shader's textures have this key");
         }
     }
-    picture_free(&image);
-    return result;
+    texture_settings settings = {0};
+    if (!read_settings(node, &settings)) {
+        return false;
+    }
+    if (settings.filter > FILTER_TRILINEAR) {
+        const json_node filter = node_member(node, "filter");
+        return REFUSE(&filter, "a filter of the built-in stages: linear, nearest or trilinear");
+    }
+    value->filter = (texture_filter)settings.filter;
+    value->wrap = (texture_wrap)settings.wrap;
+    return read_one_picture(site, node, value);
+}
+
+/* Decodes it now, for what must be put together. Gives a reference, or null. */
+static const texture *load_picture(scene_reader *reader, const json_node *name) {
+    if (!json_is_string(name->value)) {
+        node_refuse(name, "a file name");
+        return NULL;
+    }
+    const texture *image = store_supplied(reader, ASSET_TEXTURE, name);
+    const char *path = image ? NULL : store_path(reader, name);
+    if (!path) {
+        return image;
+    }
+    image = store_find(reader, ASSET_TEXTURE, path);
+    return blamed(name,
+                  store_keep(reader, ASSET_TEXTURE, path,
+                             image ? image : texture_from_file(path, name->error), name->error));
+}
+
+/* `layers` is 0 for one a picture. */
+static texture *load_layers(const asset_site *site, const json_node *node, int layers) {
+    const json_node file = json_is_string(node->value) ? *node : node_member(node, "file");
+    const json_node files = node_member(node, "files");
+    if (file.value && files.value) {
+        node_fail(&files, TIDE_ERROR_INPUT, "cannot go with \"file\"");
+        return NULL;
+    }
+    const int count = max_int((int)json_array_size(files.value), 1);
+    const texture *pictures[MAX_TEXTURE_LAYERS];
+    int loaded = 0;
+    for (; loaded < count; loaded++) {
+        const json_node name = files.value ? node_item(&files, (size_t)loaded) : file;
+        pictures[loaded] = name.value ? load_picture(site->reader, &name)
+                                      : generate(site, ASSET_TEXTURE, node, &texture_record);
+        if (!pictures[loaded]) {
+            break;
+        }
+    }
+    texture *stack = NULL;
+    if (loaded == count &&
+        !(stack = texture_stack(pictures, count, layers ? layers : count, node->error))) {
+        node_blame(node);
+    }
+    while (loaded > 0) {
+        asset_release(pictures[--loaded]);
+    }
+    return stack;
+}
+
+static bool load_mips(scene_reader *reader, const json_node *list, sampler_shape shape,
+                      texture *last) {
+    for (size_t i = 0; last && i < json_array_size(list->value); i++) {
+        const json_node name = node_item(list, i);
+        const texture *level = load_picture(reader, &name);
+        last = level ? texture_append_mip(last, level, shape, list->error) : NULL;
+        if (level && !last) {
+            node_blame(&name);
+        }
+        asset_release(level);
+    }
+    return last;
+}
+
+static void warn_of_ignored(const asset_site *site, const json_node *node, const char *key,
+                            bool differs) {
+    if (differs && node_member(node, key).value && !site->reader->rehearsing) {
+        warn_user(site->reader->warnings,
+                  "%s: a texture's \"%s\" is ignored, since a .gdshader's hints decide it",
+                  site->object->name, key);
+    }
+}
+
+bool read_sampler(const asset_site *site, const json_node *node, const sampler_hints *hints,
+                  param_value *value) {
+    texture_settings settings = {.srgb = hints->is_color};
+    if (!read_settings(node, &settings)) {
+        return false;
+    }
+    value->filter = hints->is_godots ? hints->filter : (texture_filter)settings.filter;
+    value->wrap = hints->is_godots ? hints->wrap : (texture_wrap)settings.wrap;
+    value->srgb = hints->is_godots ? hints->is_color : settings.srgb;
+    warn_of_ignored(site, node, "filter", (int)value->filter != settings.filter);
+    warn_of_ignored(site, node, "wrap", (int)value->wrap != settings.wrap);
+    warn_of_ignored(site, node, "srgb", value->srgb != settings.srgb);
+
+    const json_node mips = node_member(node, "mips");
+    const bool has_files = node_member(node, "files").value;
+    if (!is_cube(hints->shape) && settings.layers <= 1 && !has_files && !mips.value) {
+        return read_one_picture(site, node, value);
+    }
+    if (site->reader->rehearsing) {
+        return true;
+    }
+    const bool is_strip_of_faces = is_cube(hints->shape) && !has_files && !settings.layers;
+    texture *stack = load_layers(site, node, is_strip_of_faces ? CUBE_FACES : settings.layers);
+    value->texture = stack;
+    return stack && (texture_check_shape(stack, hints->shape, node->error) || BLAME(node)) &&
+           load_mips(site->reader, &mips, hints->shape, stack);
+}
+
+static bool suits_stage(const scene_object *object, const texture_job *job, failure *error) {
+    return object->text || job->value->texture->bits != 32 ||
+           FAIL(error, TIDE_ERROR_INPUT,
+                "%s: a built-in stage's texture has 8 or 16 bits a channel: use PNG, JPEG, TGA or "
+                "BMP",
+                job->path);
+}
+
+static void decode_some(void *list, size_t first, size_t end, int thread) {
+    (void)thread;
+    for (texture_job *job = (texture_job *)list + first; job < (texture_job *)list + end; job++) {
+        if (!job->repeated && !job->value->texture) {
+            job->value->texture = texture_from_file(job->path, &job->error);
+        }
+    }
 }
 
 bool decode_textures(scene_reader *reader, const json_node *objects) {
     texture_job *jobs = reader->textures;
     const size_t count = reader->texture_count;
-#pragma omp parallel for schedule(dynamic) if (count > 1)
-    for (size_t i = 0; i < count; i++) {
-        if (!jobs[i].repeated && !jobs[i].value->texture) {
-            jobs[i].value->texture = texture_from_file(jobs[i].path, &jobs[i].error);
-        }
-    }
+    parallel_for(count > 1 ? threads_available() : 1, count, 1, decode_some, jobs);
     for (texture_job *job = jobs; count && job < jobs + count; job++) {
         const texture **slot = &job->value->texture;
         if (job->repeated && !*slot) {
             *slot = store_find(reader, ASSET_TEXTURE, job->path);
         }
         *slot = store_keep(reader, ASSET_TEXTURE, job->path, *slot, &job->error);
-        if (!*slot) {
+        const scene_object *object = &reader->world->objects[job->object];
+        if (!*slot || !suits_stage(object, job, &job->error)) {
             *objects->error = job->error;
-            return FAIL_IN(objects->error, "objects[%zu].params.%s", job->object, job->param);
+            return FAIL_IN(objects->error, "objects[%zu].params.%s", job->object,
+                           object->stage->params[job->value - object->values].name);
         }
     }
     return true;

@@ -25,6 +25,12 @@ static inline bool filter_has_mips(texture_filter filter) {
     return filter >= FILTER_TRILINEAR;
 }
 
+static inline bool is_cube(sampler_shape shape) {
+    return shape == SAMPLER_CUBE || shape == SAMPLER_CUBE_ARRAY;
+}
+
+enum { CUBE_FACES = 6 }; /* +X, -X, +Y, -Y, +Z, -Z */
+
 /* What a shader's text says about a sampler. GLSL says only its shape, and leaves the rest zero. */
 typedef struct {
     sampler_shape shape;

@@ -1,0 +1,14 @@
+/* Lookups that need the 2x2 texels of one channel before they are blended: gathers, comparisons,
+ * and the depth pictures. */
+#ifndef RASTER_TEXTURING_SQUARES_H
+#define RASTER_TEXTURING_SQUARES_H
+
+#include "raster/texturing/places.h"
+
+#define look_up_squares PER_ISA(look_up_squares)
+
+/* `from` is the bound texture's sampler, with the lookup's offset. */
+void look_up_squares(const bound_texture *bound, const sampler *from, const shader_lookup *lookup,
+                     const lookup_places *places, const lookup_results *to);
+
+#endif

@@ -1,0 +1,150 @@
+#include "scene/textures/mips.h"
+
+#include "base/maths.h"
+
+#include <math.h>
+
+texture_form texture_form_of(const param_value *value, const sampler_hints *hints, bool decodes) {
+    const texture *image = value->texture;
+    texture_form form = {hints ? hints->shape : SAMPLER_2D,
+                         filter_has_mips(value->filter) ? MIPS_BY_AREA : MIPS_NONE,
+                         decodes && image->bits != 32};
+    if (hints && hints->is_godots) {
+        /* texelFetch reaches the mips whatever the filter, and grey has no sRGB format. */
+        form.mips = form.shape == SAMPLER_3D ? MIPS_BY_AREA : MIPS_BY_FOURS;
+        form.is_decoded &= image->channels != 1;
+    }
+    return form;
+}
+
+int texture_level_count(const texture *image, texture_form form) {
+    if (form.mips == MIPS_NONE) {
+        return 1;
+    }
+    if (!image->next_level) {
+        const int depth = form.shape == SAMPLER_3D ? image->layers : 1;
+        return levels_of_side(max_int(max_int(image->width, layer_height(image)), depth));
+    }
+    int count = 1;
+    for (; image->next_level; image = image->next_level) {
+        count++;
+    }
+    return count;
+}
+
+/* Along one axis, the texels under one of the next level. Sizes are of the two levels. */
+typedef struct {
+    int first, end;
+    int coarse, fine_size, coarse_size;
+} span;
+
+static span span_under(int coarse, int fine_size, int coarse_size, mip_rule rule) {
+    const int used = rule == MIPS_BY_FOURS ? min_int(fine_size, 2 * coarse_size) : fine_size;
+    return (span){coarse * used / coarse_size,
+                  ((coarse + 1) * used + coarse_size - 1) / coarse_size, coarse, used, coarse_size};
+}
+
+/* How much of a texel lies in the span, in steps of 1 / coarse_size texel. */
+static int overlap(const span *under, int fine) {
+    return min_int((fine + 1) * under->coarse_size, (under->coarse + 1) * under->fine_size) -
+           max_int(fine * under->coarse_size, under->coarse * under->fine_size);
+}
+
+typedef struct {
+    const texture *fine;
+    texture *coarse;
+    bool in_light;
+    double unit; /* what stored values are divided by; Godot's sums are exact without */
+    double decoded_bytes[UINT8_MAX + 1];
+} halving;
+
+static double value_at(const halving *job, size_t at, bool in_light) {
+    const void *texels = job->fine->texels;
+    if (job->fine->bits == 8) {
+        const uint8_t stored = ((const uint8_t *)texels)[at];
+        return in_light ? job->decoded_bytes[stored] : stored / job->unit;
+    }
+    if (job->fine->bits == 16) {
+        const double value = ((const uint16_t *)texels)[at] / job->unit;
+        return in_light ? srgb_decode(value) : value;
+    }
+    return (double)((const float *)texels)[at];
+}
+
+static double mean_under(const halving *job, const span under[3], int channel) {
+    const texture *fine = job->fine;
+    const bool in_light = job->in_light && channel < 3;
+    double sum = 0;
+    for (int z = under[2].first; z < under[2].end; z++) {
+        for (int y = under[1].first; y < under[1].end; y++) {
+            const size_t row = (size_t)(z * layer_height(fine) + y) * (size_t)fine->width;
+            for (int x = under[0].first; x < under[0].end; x++) {
+                const size_t at = (row + (size_t)x) * (size_t)fine->channels + (size_t)channel;
+                sum += value_at(job, at, in_light) * overlap(&under[0], x) * overlap(&under[1], y) *
+                       overlap(&under[2], z);
+            }
+        }
+    }
+    const double mean = sum / under[0].fine_size / under[1].fine_size / under[2].fine_size;
+    return in_light ? srgb_encode(mean) : mean;
+}
+
+static void set_value(const halving *job, size_t at, double mean) {
+    void *texels = job->coarse->texels;
+    if (job->coarse->bits == 8) {
+        ((uint8_t *)texels)[at] = (uint8_t)round(mean * job->unit);
+    } else if (job->coarse->bits == 16) {
+        ((uint16_t *)texels)[at] = (uint16_t)round(mean * job->unit);
+    } else {
+        ((float *)texels)[at] = (float)mean;
+    }
+}
+
+static void halve(const texture *fine, texture *coarse, texture_form form) {
+    const bool by_area = form.mips == MIPS_BY_AREA;
+    halving job = {fine, coarse, form.is_decoded && by_area,
+                   .unit = !by_area          ? 1
+                           : fine->bits == 8 ? UINT8_MAX
+                                             : UINT16_MAX};
+    for (int stored = 0; job.in_light && stored <= UINT8_MAX; stored++) {
+        job.decoded_bytes[stored] = srgb_decode(stored / (double)UINT8_MAX);
+    }
+    size_t at = 0;
+    for (int row = 0; row < coarse->height; row++) {
+        const int layer = row / layer_height(coarse);
+        span under[3] = {[1] = span_under(row % layer_height(coarse), layer_height(fine),
+                                          layer_height(coarse), form.mips),
+                         [2] = form.shape == SAMPLER_3D
+                                   ? span_under(layer, fine->layers, coarse->layers, form.mips)
+                                   : (span){layer, layer + 1, layer, 1, 1}};
+        for (int x = 0; x < coarse->width; x++) {
+            under[0] = span_under(x, fine->width, coarse->width, form.mips);
+            for (int channel = 0; channel < coarse->channels; channel++) {
+                set_value(&job, at++, mean_under(&job, under, channel));
+            }
+        }
+    }
+}
+
+texture texture_mip_size(const texture *image, sampler_shape shape) {
+    const int layers = shape == SAMPLER_3D ? max_int(image->layers / 2, 1) : image->layers;
+    return (texture){.width = max_int(image->width / 2, 1),
+                     .height = max_int(layer_height(image) / 2, 1) * layers,
+                     .layers = layers,
+                     .channels = image->channels,
+                     .bits = image->bits};
+}
+
+const texture *texture_mip(const texture *image, texture_form form) {
+    if (image->next_level) {
+        asset_retain(image->next_level);
+        return image->next_level;
+    }
+    const texture size = texture_mip_size(image, form.shape);
+    texture *next = texture_create(size.width, size.height, size.channels, size.bits);
+    if (next) {
+        next->layers = size.layers;
+        halve(image, next, form);
+    }
+    return next;
+}

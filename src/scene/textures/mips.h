@@ -1,0 +1,43 @@
+/* The form that a texture takes on a GPU: its decoding and its mips. */
+#ifndef SCENE_TEXTURES_MIPS_H
+#define SCENE_TEXTURES_MIPS_H
+
+#include "scene/params.h"
+
+typedef enum {
+    MIPS_NONE,
+    MIPS_BY_AREA, /* the mean of what a texel covers, in linear light if the texture is decoded */
+    MIPS_BY_FOURS /* Godot's: the mean of 2x2 stored values, without an odd last row or column */
+} mip_rule;
+
+typedef struct {
+    sampler_shape shape;
+    mip_rule mips;
+    bool is_decoded; /* from sRGB */
+} texture_form;
+
+/* `hints` is null for a built-in stage. `decodes` is whether it is a colour in a linear scene. */
+texture_form texture_form_of(const param_value *value, const sampler_hints *hints, bool decodes);
+
+static inline int layer_height(const texture *image) {
+    return image->height / image->layers;
+}
+
+static inline int levels_of_side(int longest) {
+    int count = 1;
+    while (longest >> count) {
+        count++;
+    }
+    return count;
+}
+
+/* Supplied mips end where the scene's list does; others go down to one texel. */
+int texture_level_count(const texture *image, texture_form form);
+
+/* The next level without its texels: each side halved and rounded down, to at least 1. */
+texture texture_mip_size(const texture *image, sampler_shape shape);
+
+/* The next level, with a reference for the caller. Null when memory runs out. */
+const texture *texture_mip(const texture *image, texture_form form);
+
+#endif
