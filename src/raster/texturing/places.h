@@ -10,12 +10,11 @@ _Static_assert(LOOKUP_VECTORS *LANES >= REGISTER_LANES, "a register must fit in 
 
 /* `places` points at the shader's own registers wherever those serve as they are. */
 typedef struct {
-    lookup_places places;
     vfloat u[LOOKUP_VECTORS], v[LOOKUP_VECTORS], level[LOOKUP_VECTORS];
     vint layer_rows[LOOKUP_VECTORS];
-    /* For an anisotropic lookup: from the first tap to the last. */
+    vec2 spread[LOOKUP_VECTORS]; /* of an anisotropic lookup: from the first tap to the last */
+    lookup_places places;
     bool has_spread;
-    vec2 spread[LOOKUP_VECTORS];
 } shader_places;
 
 INLINE const vfloat *vectors_of(const float *lanes) {
