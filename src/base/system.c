@@ -341,6 +341,18 @@ bool system_set_thread_property(thread_property *property) {
     return kept;
 }
 
+void system_handle_signals(void (*handler)(int number)) {
+    static const int stops[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGXCPU};
+    (void)signal(SIGPIPE, SIG_IGN);
+    (void)signal(SIGXFSZ, SIG_IGN);
+    for (size_t i = 0; i < sizeof stops / sizeof *stops; i++) {
+        struct sigaction before;
+        if (sigaction(stops[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN) {
+            (void)signal(stops[i], handler);
+        }
+    }
+}
+
 void system_yield_to_signal(int number) {
     sigset_t one;
     (void)sigemptyset(&one);

@@ -98,7 +98,11 @@ typedef struct thread_property {
 thread_property *system_thread_property(void);
 bool system_set_thread_property(thread_property *property);
 
-/* For a signal handler: lets the signal do what it would have done with none. */
+/* For the command. A request to stop, unless it is being ignored, calls the handler. A closed pipe
+ * or a limit on file size becomes an ordinary failure to write. */
+void system_handle_signals(void (*handler)(int number));
+
+/* For that handler: lets the signal do what it would have done with none. */
 void system_yield_to_signal(int number);
 
 #endif
