@@ -27,7 +27,7 @@ LIBRARIES := -lglslang-default-resource-limits $(GLSLANG_LIBRARIES) -lstdc++ \
 override LDLIBS += $(LIBRARIES)
 
 # Fastest first. `make ISAS=avx2` builds sooner, for CPUs that have that one.
-ifneq ($(findstring aarch64,$(shell $(CC) -dumpmachine)),)
+ifneq ($(filter aarch64% arm64%,$(shell $(CC) -dumpmachine)),)
 ISAS := neon
 else
 ISAS := avx512 avx2 sse2
@@ -85,13 +85,14 @@ $(STATIC): $(LIBRARY_OBJECTS) $(BUILD)/sources.settings
 	$(OBJCOPY) --wildcard --keep-global-symbol='tide_*' $(BUILD)/obj/tidemark.o
 	rm -f $@ && $(AR) qcs $@ $(BUILD)/obj/tidemark.o
 
+# The library's threads sleep between calls, so its code must outlast dlclose.
 $(SHARED): $(LIBRARY_OBJECTS) $(BUILD)/sources.settings packaging/exports.map
-	$(LINK) -shared -Wl,-soname,$(SONAME) -Wl,--version-script=packaging/exports.map \
+	$(LINK) -shared -Wl,-z,nodelete -Wl,-soname,$(SONAME) -Wl,--version-script=packaging/exports.map \
 		$(LIBRARY_OBJECTS) $(LDLIBS) -o $@
 	ln -sf $(@F) $(BUILD)/$(SONAME)
 	ln -sf $(SONAME) $(BUILD)/libtidemark.so
 
-$(BUILD)/tidemark: $(call objects_of,$(wildcard src/cli/*.c)) $(STATIC)
+$(BUILD)/tidemark: $(call objects_of,$(wildcard src/cli/*.c) src/base/system.c) $(STATIC)
 	$(LINK) $^ $(LDLIBS) -o $@
 
 clean:

@@ -1,13 +1,13 @@
 /* The tidemark command: finds the subcommand, gives it a context, and speaks to the terminal. */
 #include "cli/arguments.h"
 
+#include "base/system.h"
+
 #include <errno.h>
-#include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 static const cli_command *const commands[] = {&render_command, &check_command,  &diff_command,
                                               &probe_command,  &height_command, &export_command,
@@ -16,7 +16,7 @@ enum { COMMAND_COUNT = sizeof commands / sizeof(const cli_command *) };
 
 /* Erases the progress bar, if there is one. */
 static const char *line_start(void) {
-    return isatty(STDERR_FILENO) ? "\r\033[K" : "";
+    return system_is_terminal(STANDARD_ERROR) ? "\r\033[K" : "";
 }
 
 int cli_fail(cli_call *call, const char *format, ...) {
@@ -83,13 +83,29 @@ static const cli_command *find_command(const char *name) {
     return NULL;
 }
 
+/* The context whose outputs wait to be put in place, or null. */
+static const tide_context *volatile *working_context(void) {
+    static const tide_context *volatile context;
+    return &context;
+}
+
+static void end_by_signal(int number) {
+    if (*working_context()) {
+        tide_files_abandon(*working_context());
+    }
+    system_yield_to_signal(number);
+    _Exit(128 + number); /* a container's first process outlives its own signal */
+}
+
 static bool set_up_context(cli_call *call) {
     call->context = tide_context_create();
     if (!cli_allocated(call, call->context)) {
         return false;
     }
+    *working_context() = call->context;
     tide_context_on_warning(call->context, print_warning, NULL);
-    tide_context_on_progress(call->context, isatty(STDERR_FILENO) ? print_progress : NULL, NULL);
+    tide_context_on_progress(call->context,
+                             system_is_terminal(STANDARD_ERROR) ? print_progress : NULL, NULL);
     const char *isa = cli_value(call, "isa");
     int threads = 0;
     return cli_integer(call, "threads", 0, TIDE_MAX_THREADS, &threads) &&
@@ -151,15 +167,12 @@ static bool *has_finished(void) {
 /* The OpenMP runtime exits with 1 when it cannot start a thread, which would read as a verdict. */
 static void correct_early_exit(void) {
     if (!*has_finished()) {
-        _exit(EXIT_TROUBLE);
+        _Exit(EXIT_TROUBLE);
     }
 }
 
 int main(int count, char **words) {
-    /* A closed pipe or a limit on file size is then an error, after which waiting files are
-     * removed. */
-    (void)signal(SIGPIPE, SIG_IGN);
-    (void)signal(SIGXFSZ, SIG_IGN);
+    system_handle_signals(end_by_signal);
     (void)atexit(correct_early_exit);
     cli_call call = {0};
     int status = dispatch(&call, count, words);
@@ -168,6 +181,10 @@ int main(int count, char **words) {
         status = errno == EPIPE ? status : cli_fail(&call, "cannot write to the standard output");
     }
     tide_scene_free(call.scene);
+    if (call.context) {
+        tide_files_abandon(call.context);
+    }
+    *working_context() = NULL;
     tide_context_free(call.context);
     free(call.operands);
     free(call.settings);

@@ -35,7 +35,7 @@ test_dependencies_run_one_way() {
         [[ -v may_include[$folder] ]] || fail "$path is not in this test's list"
         allowed="$folder ${may_include[$folder]}"
         expect_none "$folder may include only $allowed" \
-            grep -rnP "^#\\s*include \"(?!(${allowed// /|})/|tidemark\\.h\")" "$path"
+            grep -rnP "^#\\s*include \"(?!(${allowed// /|})/|base/system\\.h\"|tidemark\\.h\")" "$path"
     done
 }
 
