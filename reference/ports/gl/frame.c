@@ -35,8 +35,8 @@ static void draw_objects(port *gl, const pass *current, object_group group) {
     }
 }
 
-static void draw_whole_picture(port *gl, const char *shader, const pass *current) {
-    set_pass_uniforms(gl, use_program(gl, shader, current->kind, NULL), current);
+static void draw_whole_picture(port *gl, const char *name, const pass *current) {
+    set_pass_uniforms(gl, use_program(gl, name, current->kind, NULL), current);
     glDisable(GL_BLEND);
     glDisable(GL_CLIP_DISTANCE0);
     glDisable(GL_CULL_FACE);

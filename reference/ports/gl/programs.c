@@ -82,17 +82,17 @@ static void attach_shader(const port *gl, const struct program *program, bool ve
                              vertex ? "" : files[2],
                              "#line 1\n",
                              files[3]};
-    const GLuint shader = glCreateShader(vertex ? GL_VERTEX_SHADER : GL_FRAGMENT_SHADER);
-    glShaderSource(shader, COUNT_OF(sources), sources, NULL);
-    glCompileShader(shader);
+    const GLuint half = glCreateShader(vertex ? GL_VERTEX_SHADER : GL_FRAGMENT_SHADER);
+    glShaderSource(half, COUNT_OF(sources), sources, NULL);
+    glCompileShader(half);
     GLint compiled = 0;
-    glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
+    glGetShaderiv(half, GL_COMPILE_STATUS, &compiled);
     if (!compiled) {
         char log[MESSAGE_CAPACITY];
-        glGetShaderInfoLog(shader, sizeof log, NULL, log);
+        glGetShaderInfoLog(half, sizeof log, NULL, log);
         die("%s.glsl does not compile:\n%s", program->name, log);
     }
-    glAttachShader(program->handle, shader);
+    glAttachShader(program->handle, half);
     for (size_t i = 0; i < COUNT_OF(files); i++) {
         free(files[i]);
     }

@@ -3,6 +3,7 @@
 #include "base/maths.h"
 #include "base/threads.h"
 #include "scene/generate/generator.h"
+#include "scene/load.h"
 #include "scene/textures/texture_files.h"
 
 #include <stdlib.h>
@@ -241,7 +242,7 @@ static void decode_some(void *list, size_t first, size_t end, int thread) {
 bool decode_textures(scene_reader *reader, const json_node *objects) {
     texture_job *jobs = reader->textures;
     const size_t count = reader->texture_count;
-    parallel_for(count > 1 ? threads_available() : 1, count, 1, decode_some, jobs);
+    parallel_for(scene_threads(), count, 1, decode_some, jobs);
     for (texture_job *job = jobs; count && job < jobs + count; job++) {
         const texture **slot = &job->value->texture;
         if (job->repeated && !*slot) {
