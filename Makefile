@@ -61,9 +61,10 @@ $(BUILD)/%.settings: FORCE
 	@mkdir -p $(@D)
 	@echo "$$SETTINGS" | cmp -s - $@ || echo "$$SETTINGS" > $@
 
+# ccache does not see the files that the assembler embeds, and would serve their old text.
 $(BUILD)/obj/%.o: %.c $(BUILD)/flags.settings
 	@mkdir -p $(@D)
-	$(COMPILE) -c $< -o $@
+	$(if $(filter-out %.c %.h %.settings,$^),CCACHE_DISABLE=1 )$(COMPILE) -c $< -o $@
 
 $(BUILD)/obj/src/frame/backend_choice.o: REQUIRED += $(EACH_ISA)
 $(BUILD)/obj/src/frame/backend_choice.o: $(BUILD)/sources.settings
