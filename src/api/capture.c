@@ -94,6 +94,37 @@ tide_status tide_capture_set_depth_format(tide_context *context, tide_capture *c
     return TIDE_OK;
 }
 
+const char *tide_gpu_name(tide_gpu gpu) {
+    return (unsigned)gpu <= TIDE_GPU_MOBILE ? gpu_names[gpu] : NULL;
+}
+
+tide_status tide_capture_set_gpu(tide_context *context, tide_capture *capture, tide_gpu gpu) {
+    if (!is_capture(context, capture)) {
+        return context->error.status;
+    }
+    if (!tide_gpu_name(gpu)) {
+        return REFUSE(context, "%d is not a kind of GPU", (int)gpu);
+    }
+    capture->gpu = gpu;
+    return TIDE_OK;
+}
+
+tide_status tide_capture_set_depth_channel(tide_context *context, tide_capture *capture,
+                                           const char *name) {
+    return context_status(
+        context,
+        is_capture(context, capture) &&
+            capture_set_string(&capture->parts[TIDE_CAPTURE_DEPTH].channel, name, &context->error));
+}
+
+tide_status tide_capture_compare_alpha(tide_context *context, tide_capture *capture, int compares) {
+    if (!is_capture(context, capture)) {
+        return context->error.status;
+    }
+    capture->compares_alpha = compares != 0;
+    return TIDE_OK;
+}
+
 tide_status tide_capture_ignore(tide_context *context, tide_capture *capture, int x, int y,
                                 int width, int height) {
     return context_status(context,

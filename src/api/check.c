@@ -16,9 +16,13 @@ static bool require(tide_context *context, bool condition, const char *message) 
 }
 
 /* Its files are protected from the start, since a check may end before it has read them all. */
-static bool admit(tide_context *context, const tide_capture *capture) {
-    bool is_fit = require(context, capture && capture_has(capture, TIDE_CAPTURE_COLOR),
-                          "the capture is null, or has neither a file nor memory for its colour");
+static bool admit(tide_context *context, const tide_capture *capture, bool needs_color) {
+    bool is_fit =
+        needs_color
+            ? require(context, capture && capture_has(capture, TIDE_CAPTURE_COLOR),
+                      "the capture is null, or has neither a file nor memory for its colour")
+            : require(context, capture && capture_main_part(capture) != TIDE_CAPTURE_MASK,
+                      "the capture is null, or has no colour, depth, normals or base colour");
     for (int part = 0; part < CAPTURE_PART_COUNT && is_fit; part++) {
         const char *path = capture->parts[part].path;
         is_fit = !path || file_note_input(&context->files, path, &context->error);
@@ -29,9 +33,10 @@ static bool admit(tide_context *context, const tide_capture *capture) {
 tide_status tide_check(tide_context *context, const tide_scene *world, const tide_capture *capture,
                        tide_report *report) {
     const check_tools tools = tools_of(context);
-    return context_status(
-        context, require(context, world && report, "the scene or the report is null") &&
-                     admit(context, capture) && check_capture(&tools, world, capture, report));
+    return context_status(context,
+                          require(context, world && report, "the scene or the report is null") &&
+                              admit(context, capture, false) &&
+                              check_capture(&tools, world, capture, report));
 }
 
 tide_status tide_check_suite(tide_context *context, const char *path, int index, int count,
@@ -44,14 +49,23 @@ tide_status tide_check_suite(tide_context *context, const char *path, int index,
                               check_suite(&tools, path, index, count, report));
 }
 
+tide_status tide_suite_list(tide_context *context, const char *path, tide_listing **listing) {
+    const check_tools tools = tools_of(context);
+    tide_listing made = {0};
+    return context_status(
+        context,
+        require(context, path && listing, "the path or the place for the listing is null") &&
+            listing_hand_over(&made, list_suite(&tools, path, &made), listing, &context->error));
+}
+
 tide_status tide_diff(tide_context *context, const tide_capture *expected,
                       const tide_capture *actual, double tolerance, uint64_t max_pixels,
                       double max_share, tide_report *report) {
     const diff_limits limits = {tolerance, max_pixels, max_share};
     return context_status(
         context,
-        require(context, report, "the report is null") && admit(context, expected) &&
-            admit(context, actual) &&
+        require(context, report, "the report is null") && admit(context, expected, true) &&
+            admit(context, actual, true) &&
             require(context, tolerance >= 0, "the tolerance must not be negative") &&
             require(context, max_share >= 0 && max_share <= 1,
                     "the share of pixels that may differ must be from 0 to 100%") &&

@@ -5,12 +5,14 @@
 #include <string.h>
 
 const char *const depth_packing_names[] = {"none", "red-first", "alpha-first", NULL};
+const char *const gpu_names[] = {"desktop", "mobile", NULL};
 
 void capture_clear(tide_capture *capture) {
     free(capture->name);
     for (int part = 0; part < CAPTURE_PART_COUNT; part++) {
         free(capture->parts[part].path);
         free(capture->parts[part].format);
+        free(capture->parts[part].channel);
     }
     free(capture->ignored);
     *capture = (tide_capture){0};
@@ -43,13 +45,23 @@ bool capture_ignore(tide_capture *capture, int x, int y, int width, int height, 
     return true;
 }
 
+tide_capture_part capture_main_part(const tide_capture *capture) {
+    for (tide_capture_part part = 0; (int)part < CAPTURE_PART_COUNT; part++) {
+        if (part != TIDE_CAPTURE_MASK && capture_has(capture, part)) {
+            return part;
+        }
+    }
+    return TIDE_CAPTURE_MASK;
+}
+
 const char *capture_label(const tide_capture *capture, tide_capture_part part) {
-    static const char *const in_memory[] = {"the colour buffer", "the depth buffer", "the mask"};
+    static const char *const in_memory[] = {"the colour buffer", "the depth buffer", "the mask",
+                                            "the normal buffer", "the unlit buffer"};
     return capture->parts[part].path ? capture->parts[part].path : in_memory[part];
 }
 
 void capture_name_finding(const tide_capture *capture, const char *expected_path, finding *found) {
-    const char *path = capture_label(capture, TIDE_CAPTURE_COLOR);
+    const char *path = capture_label(capture, capture_main_part(capture));
     text_add(&found->name, "%s", capture->name ? capture->name : path);
     text_add(&found->expected_path, "%s", expected_path);
     text_add(&found->capture_path, "%s", path);
@@ -193,8 +205,7 @@ void picture_to_levels(const picture *image, bool encode, levels *pixels) {
             double rgba[4];
             picture_pixel(image, x, y, rgba);
             for (int c = 0; c < 3; c++) {
-                const double value = clamp_double(rgba[c], 0, 1);
-                pixels->rgb[c] = level_from_unit(encode ? srgb_encode(value) : value);
+                pixels->rgb[c] = level_from_light(rgba[c], encode);
             }
         }
     }
@@ -215,7 +226,7 @@ static uint64_t count_translucent(const picture *image, int y) {
     return count;
 }
 
-void warn_of_alpha(const picture *image, const char *label, finding *found) {
+bool warn_of_alpha(const picture *image, const char *label, finding *found) {
     uint64_t count = 0;
     for (int y = 0; y < image->height && image->channels == 4; y++) {
         count += count_translucent(image, y);
@@ -225,6 +236,7 @@ void warn_of_alpha(const picture *image, const char *label, finding *found) {
                  "%s: alpha is not opaque in %" PRIu64 " of its pixels; only colour is judged",
                  label, count);
     }
+    return count > 0;
 }
 
 bool refuse_capture(finding *found, const failure *error) {

@@ -6,13 +6,12 @@
 #include "check/levels.h"
 #include "image/picture.h"
 
-enum { CAPTURE_PART_COUNT = TIDE_CAPTURE_MASK + 1 };
-
 typedef struct {
     char *path;
     const void *data; /* instead of a path */
     size_t size;
-    char *format; /* null: a picture file */
+    char *format;  /* null: a picture file */
+    char *channel; /* of an EXR file; null: the usual ones */
     int width, height;
     size_t pitch;
     bool bottom_up;
@@ -23,12 +22,16 @@ struct tide_capture {
     capture_part parts[CAPTURE_PART_COUNT];
     tide_depth_convention convention;
     tide_depth_packing packing;
+    tide_gpu gpu;
+    bool compares_alpha; /* in a diff */
     pixel_region *ignored;
     size_t ignored_count;
 };
 
 /* As tide_depth_packing orders them, and then null. */
 extern const char *const depth_packing_names[];
+/* As tide_gpu orders them, and then null. */
+extern const char *const gpu_names[];
 
 /* Frees what the capture holds, and leaves it zeroed. */
 void capture_clear(tide_capture *capture);
@@ -39,6 +42,9 @@ bool capture_ignore(tide_capture *capture, int x, int y, int width, int height, 
 static inline bool capture_has(const tide_capture *capture, tide_capture_part part) {
     return capture->parts[part].path || capture->parts[part].data;
 }
+
+/* The first that it has of colour, depth, normals and base colour; the mask if it has none. */
+tide_capture_part capture_main_part(const tide_capture *capture);
 
 /* The part's path, or what stands for one in a message. */
 const char *capture_label(const tide_capture *capture, tide_capture_part part);
@@ -62,7 +68,8 @@ bool capture_apply_mask(const capture_reader *reader, const tide_capture *captur
 
 /* Clamps, and leaves `ignored` alone. With `encode`, the picture is taken to hold linear light. */
 void picture_to_levels(const picture *image, bool encode, levels *pixels);
-void warn_of_alpha(const picture *image, const char *label, finding *found);
+/* Returns whether any pixel is not opaque. */
+bool warn_of_alpha(const picture *image, const char *label, finding *found);
 
 /* Running out of memory stays an error; any other failure becomes the verdict cannot_judge. */
 bool refuse_capture(finding *found, const failure *error);

@@ -81,17 +81,29 @@ bool captured_depth_spans_far(const captured_depth *depth, tide_depth_convention
     return depth->file_step > 0 && is_in_metres(convention);
 }
 
-/* Whether every depth, put back into a zero-to-one buffer, is a whole number of steps. A few
- * distinct depths could be so by chance. */
-static bool lies_on_grid(const captured_depth *depth, double steps) {
+/* The values of an integer buffer. */
+typedef struct {
+    tide_depth_convention convention;
+    double low, high, steps;
+} depth_grid;
+
+/* Whether every depth, put back into that buffer, is a whole number of steps. A few distinct depths
+ * could be so by chance. */
+static bool lies_on_grid(const captured_depth *depth, depth_grid grid) {
     enum { ENOUGH_DEPTHS = 5 };
     double seen[ENOUGH_DEPTHS];
     int seen_count = 0;
+    const size_t width = (size_t)depth->camera.width;
     for (size_t i = 0; i < pixel_count(depth); i++) {
-        const double place =
-            steps * depth_from_view(TIDE_DEPTH_ZERO_TO_ONE, &depth->camera, 0, 0, depth->view[i]);
+        if (depth->view[i] >= (float)depth->camera.far) {
+            continue;
+        }
+        const double value = depth_from_view(grid.convention, &depth->camera, (int)(i % width),
+                                             (int)(i / width), depth->view[i]);
+        const double place = grid.steps * (value - grid.low) / (grid.high - grid.low);
         const double whole = floor(place + 0.5);
-        if (!(fabs(place - whole) <= steps * 0x1p-22)) {
+        if (!(fabs(place - whole) <=
+              (is_in_metres(grid.convention) ? place : grid.steps) * 0x1p-22)) {
             return false;
         }
         bool is_new = seen_count < ENOUGH_DEPTHS;
@@ -103,6 +115,28 @@ static bool lies_on_grid(const captured_depth *depth, double steps) {
         }
     }
     return seen_count == ENOUGH_DEPTHS;
+}
+
+static void find_buffer(captured_depth *depth) {
+    const double near = depth->camera.near;
+    const double far = depth->camera.far;
+    /* 8 bits, 10 bits, half floats just under 1, and 16 bits. */
+    static const double step_counts[] = {UINT8_MAX, 1023, 2048, UINT16_MAX};
+    const depth_grid grids[] = {{TIDE_DEPTH_ZERO_TO_ONE, 0, 1, 0},
+                                {TIDE_DEPTH_LOGARITHMIC, 0, 1, 0},
+                                {TIDE_DEPTH_VIEW, 0, far, 0},
+                                {TIDE_DEPTH_VIEW, near, far, 0},
+                                {TIDE_DEPTH_DISTANCE, 0, far, 0}};
+    depth->buffer_step = 0;
+    for (size_t k = 0; k < COUNT_OF(step_counts) * COUNT_OF(grids); k++) {
+        depth_grid grid = grids[k % COUNT_OF(grids)];
+        grid.steps = step_counts[k / COUNT_OF(grids)];
+        if (lies_on_grid(depth, grid)) {
+            depth->buffer_step = (grid.high - grid.low) / grid.steps;
+            depth->buffer_convention = grid.convention;
+            return;
+        }
+    }
 }
 
 static double view_of(const captured_depth *depth, int x, int y, double stored) {
@@ -127,12 +161,7 @@ void captured_depth_interpret(captured_depth *depth, tide_depth_convention conve
             depth->view[i] = (float)view_of(depth, x, y, (double)depth->stored[i] * depth->unit);
         }
     }
-    /* 8 bits, half floats just under 1, and 16 bits. */
-    static const double grids[] = {UINT8_MAX, 2048, UINT16_MAX};
-    depth->buffer_step = 0;
-    for (size_t k = 0; k < COUNT_OF(grids) && depth->buffer_step == 0; k++) {
-        depth->buffer_step = lies_on_grid(depth, grids[k]) ? 1 / grids[k] : 0;
-    }
+    find_buffer(depth);
 }
 
 static double metres_per_unit(tide_depth_convention convention, const depth_camera *camera, int x,
@@ -158,5 +187,5 @@ double captured_depth_step(const captured_depth *depth, int x, int y, double vie
     }
     return fmax(step * metres_per_unit(depth->convention, &depth->camera, x, y, view),
                 depth->buffer_step *
-                    metres_per_unit(TIDE_DEPTH_ZERO_TO_ONE, &depth->camera, x, y, view));
+                    metres_per_unit(depth->buffer_convention, &depth->camera, x, y, view));
 }

@@ -10,10 +10,12 @@ typedef struct {
     float *stored; /* as in the file; integers run from 0 to 1 */
     float *view;   /* metres along the camera's axis; far where empty */
     tide_depth_convention convention;
-    double unit;        /* multiplies `stored` */
-    double file_step;   /* of `stored`, if it was made of integers; otherwise 0 */
-    bool was_half;      /* `stored` went through 16-bit floats */
-    double buffer_step; /* of a coarse zero-to-one buffer that the values came from; otherwise 0 */
+    double unit;      /* multiplies `stored` */
+    double file_step; /* of `stored`, if it was made of integers; otherwise 0 */
+    bool was_half;    /* `stored` went through 16-bit floats */
+    /* The step of a coarse buffer that the values came from, or 0; and that buffer's convention. */
+    double buffer_step;
+    tide_depth_convention buffer_convention;
 } captured_depth;
 
 /* Fills `stored`, but not yet `view`. */

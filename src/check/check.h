@@ -3,6 +3,7 @@
 #define CHECK_CHECK_H
 
 #include "check/capture.h"
+#include "check/listing.h"
 #include "check/progress.h"
 
 /* What a check borrows from its caller. */
@@ -19,5 +20,8 @@ bool check_capture(const check_tools *tools, const scene *world, const tide_capt
                    tide_report *report);
 bool check_suite(const check_tools *tools, const char *path, int shard, int shard_count,
                  tide_report *report);
+
+/* The captures that a suite expects, with the time, size and camera of each. */
+bool list_suite(const check_tools *tools, const char *path, tide_listing *listing);
 
 #endif

@@ -6,8 +6,8 @@
 
 const char *excuse_name(excuse reason) {
     static const char *const names[EXCUSE_COUNT] = {
-        "rounding",  "edge",      "filtering", "target", "float_error",
-        "depth_tie", "mip_level", "combined",  "sliver", "limit"};
+        "rounding",  "edge",     "filtering", "target", "float_error", "depth_tie",
+        "mip_level", "combined", "sliver",    "limit",  "precision",   "undetermined"};
     return names[reason];
 }
 
@@ -91,7 +91,7 @@ static void drop_plates(finding *found) {
     }
 }
 
-enum { TEXTS_IN_FINDING = 7 + MAX_WRONG_OBJECTS + MAX_WARNINGS };
+enum { TEXTS_IN_FINDING = 7 + MAX_WRONG_OBJECTS + MAX_WARNINGS + 2 * MAX_NAMED_LINES };
 
 static void list_texts(finding *found, text *all[TEXTS_IN_FINDING]) {
     *all++ = &found->name;
@@ -106,6 +106,10 @@ static void list_texts(finding *found, text *all[TEXTS_IN_FINDING]) {
     }
     for (int i = 0; i < MAX_WARNINGS; i++) {
         *all++ = &found->warnings[i];
+    }
+    for (int i = 0; i < MAX_NAMED_LINES; i++) {
+        *all++ = &found->lines[i].file;
+        *all++ = &found->lines[i].note;
     }
 }
 

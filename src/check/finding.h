@@ -6,6 +6,8 @@
 #include "check/text.h"
 #include "frame/renderer.h"
 
+enum { CAPTURE_PART_COUNT = TIDE_CAPTURE_UNLIT + 1 };
+
 /* Why a pixel may differ from the reference. */
 typedef enum {
     EXCUSE_ROUNDING,
@@ -17,7 +19,9 @@ typedef enum {
     EXCUSE_MIP_LEVEL,
     EXCUSE_COMBINED,
     EXCUSE_SLIVER,
-    EXCUSE_LIMIT, /* of a diff */
+    EXCUSE_LIMIT,     /* of a diff */
+    EXCUSE_PRECISION, /* of a mobile GPU */
+    EXCUSE_UNDETERMINED,
     EXCUSE_COUNT
 } excuse;
 
@@ -64,7 +68,14 @@ typedef struct {
     double value[4], expected[4];
 } fitted_value;
 
-enum { MAX_WRONG_OBJECTS = 8, MAX_WARNINGS = 8 };
+/* A line of a shader, and what is to be said of it. */
+typedef struct {
+    text file;
+    int line;
+    text note;
+} named_line;
+
+enum { MAX_WRONG_OBJECTS = 8, MAX_WARNINGS = 8, MAX_NAMED_LINES = 8 };
 
 typedef struct {
     text name, expected_path, capture_path;
@@ -77,17 +88,25 @@ typedef struct {
     int width, height; /* 0 if no pixels were compared */
     bool is_stored;    /* color.worst is in the units of two float files, not in levels */
     uint64_t marked[MARK_COUNT];
-    error_tally color, depth;
-    bool has_depth;
+    unsigned judged; /* bit n: the check had tide_capture_part n. 0 in a diff */
+    error_tally color, depth, normal, unlit;
     pixel_region box; /* around every wrong pixel */
     wrong_object objects[MAX_WRONG_OBJECTS];
     int object_count;
     text gpu; /* the legal arithmetic that fitted best */
 
+    uint64_t undetermined; /* pixels at which legal GPUs differ widely */
+    named_line lines[MAX_NAMED_LINES];
+    int line_count;
+
     text warnings[MAX_WARNINGS];
     int warning_count;
     byte_buffer plates[PLATE_COUNT]; /* PNG files; some or all may be empty */
 } finding;
+
+static inline bool finding_judged(const finding *found, tide_capture_part part) {
+    return found->judged >> part & 1;
+}
 
 /* Where to write the next warning. */
 text *finding_new_warning(finding *found);

@@ -3,8 +3,10 @@
 #ifndef CHECK_LEVELS_H
 #define CHECK_LEVELS_H
 
+#include "base/affine.h"
 #include "base/maths.h"
 
+#include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
 
@@ -18,6 +20,25 @@ typedef struct {
 
 static inline uint16_t level_from_unit(double value) {
     return (uint16_t)(clamp_double(value, 0, 1) * WHITE + 0.5);
+}
+
+static inline uint16_t level_from_light(double light, bool encodes) {
+    return level_from_unit(encodes ? srgb_encode(clamp_double(light, 0, 1)) : light);
+}
+
+static inline levels levels_from_light(dvec3 light, bool encodes) {
+    return (levels){{level_from_light(light.x, encodes), level_from_light(light.y, encodes),
+                     level_from_light(light.z, encodes)},
+                    0};
+}
+
+static inline double level_to_light(int value, bool decodes) {
+    return decodes ? srgb_decode((double)value / WHITE) : (double)value / WHITE;
+}
+
+static inline dvec3 levels_to_light(levels color, bool decodes) {
+    return (dvec3){level_to_light(color.rgb[0], decodes), level_to_light(color.rgb[1], decodes),
+                   level_to_light(color.rgb[2], decodes)};
 }
 
 static inline int level_to_byte(int value) {

@@ -1,112 +1,19 @@
-/* A suite file: many scenes and captures, judged into one report. */
+/* A suite's checks, judged into one report or only listed. */
 #include "check/check.h"
 
-#include "image/depth.h"
-#include "scene/fields.h"
+#include "base/json_build.h"
+#include "check/suite_file.h"
 #include "scene/json_text.h"
 #include "scene/load.h"
-#include "scene/paths.h"
 
-#include <limits.h>
 #include <math.h>
 #include <unistd.h>
 
-enum { MAX_SUITE_BYTES = 64 << 20, MAX_CHECKS = 100000, MAX_RECTANGLES = 4096 };
-
-typedef struct {
-    const char *file, *raw;
-    int pitch;
-    bool bottom_up;
-} listed_part;
-
-typedef struct {
-    const char *name, *scene;
-    listed_part parts[CAPTURE_PART_COUNT];
-    int convention, packing;
-    double time; /* NaN: the scene's own */
-    int size[2]; /* 0: the scene's own */
-} listed_check;
-
-typedef struct {
-    int x, y, width, height;
-} listed_rectangle;
-
-#define SIDE(key, least)                                                      \
-    {                                                                         \
-#key, FIELD_INTEGER, PARAM_REQUIRED, offsetof(listed_rectangle, key), \
-            .low = (least), .high = MAX_PICTURE_SIDE                          \
-    }
-static const field_spec rectangle_fields[] = {SIDE(x, 0), SIDE(y, 0), SIDE(width, 1),
-                                              SIDE(height, 1)};
-static const record_spec rectangle_record = RECORD_OF(rectangle_fields);
-
-#define AT(member) .offset = offsetof(listed_check, member)
-static const field_spec check_fields[] = {
-    {"name", FIELD_TEXT, PARAM_OPTIONAL, AT(name)},
-    {"scene", FIELD_TEXT, PARAM_REQUIRED, AT(scene)},
-    {"time", FIELD_NUMBER, PARAM_OPTIONAL, AT(time), .low = -1e9, .high = 1e9},
-    {"size", FIELD_INTEGER2, PARAM_OPTIONAL, AT(size), .low = 1, .high = MAX_PICTURE_SIDE},
-    {"set", FIELD_PARAMS, PARAM_OPTIONAL, .offset = 0},
-    {"capture", FIELD_TEXT, PARAM_REQUIRED, AT(parts[TIDE_CAPTURE_COLOR].file)},
-    {"raw", FIELD_TEXT, PARAM_OPTIONAL, AT(parts[TIDE_CAPTURE_COLOR].raw)},
-    {"pitch", FIELD_INTEGER, PARAM_OPTIONAL, AT(parts[TIDE_CAPTURE_COLOR].pitch), .high = INT_MAX},
-    {"bottom_up", FIELD_BOOL, PARAM_OPTIONAL, AT(parts[TIDE_CAPTURE_COLOR].bottom_up)},
-    {"depth", FIELD_TEXT, PARAM_OPTIONAL, AT(parts[TIDE_CAPTURE_DEPTH].file)},
-    {"depth_raw", FIELD_TEXT, PARAM_OPTIONAL, AT(parts[TIDE_CAPTURE_DEPTH].raw)},
-    {"depth_pitch", FIELD_INTEGER, PARAM_OPTIONAL, AT(parts[TIDE_CAPTURE_DEPTH].pitch),
-     .high = INT_MAX},
-    {"depth_bottom_up", FIELD_BOOL, PARAM_OPTIONAL, AT(parts[TIDE_CAPTURE_DEPTH].bottom_up)},
-    {"depth_convention", FIELD_CHOICE, PARAM_OPTIONAL, AT(convention),
-     .choices = depth_convention_names},
-    {"depth_packing", FIELD_CHOICE, PARAM_OPTIONAL, AT(packing), .choices = depth_packing_names},
-    {"mask", FIELD_TEXT, PARAM_OPTIONAL, AT(parts[TIDE_CAPTURE_MASK].file)},
-    {"ignore", FIELD_LIST, PARAM_OPTIONAL, .high = MAX_RECTANGLES, .record = &rectangle_record}};
-static const record_spec check_record = RECORD_OF(check_fields);
-
-static const field_spec suite_fields[] = {
-    {"version", FIELD_INTEGER, PARAM_OPTIONAL, .low = 1, .high = 1},
-    {"checks", FIELD_LIST, PARAM_REQUIRED, .low = 1, .high = MAX_CHECKS, .record = &check_record}};
-static const record_spec suite_record = RECORD_OF(suite_fields);
-
-/* Fills all of the capture but its paths. */
-static bool read_check(const json_node *node, listed_check *listed, tide_capture *capture) {
-    *listed = (listed_check){.time = NAN};
-    if (!record_read(node, &check_record, listed)) {
-        return false;
-    }
-    const json_node edits = node_member(node, "set");
-    if (edits.value && !json_is_object(edits.value)) {
-        return REFUSE(&edits, "an object such as {\"sea.gravity\": 9.81}");
-    }
-    const json_node rectangles = node_member(node, "ignore");
-    for (size_t i = 0; i < json_array_size(rectangles.value); i++) {
-        const json_node item = node_item(&rectangles, i);
-        listed_rectangle box;
-        if (!record_read(&item, &rectangle_record, &box) ||
-            !capture_ignore(capture, box.x, box.y, box.width, box.height, node->error)) {
-            return false;
-        }
-    }
-    capture->convention = (tide_depth_convention)listed->convention;
-    capture->packing = (tide_depth_packing)listed->packing;
-    for (int part = 0; part < CAPTURE_PART_COUNT; part++) {
-        capture->parts[part].pitch = (size_t)listed->parts[part].pitch;
-        capture->parts[part].bottom_up = listed->parts[part].bottom_up;
-        if (!capture_set_string(&capture->parts[part].format, listed->parts[part].raw,
-                                node->error)) {
-            return false;
-        }
-    }
-    return capture_set_string(&capture->name,
-                              listed->name ? listed->name : listed->parts[TIDE_CAPTURE_COLOR].file,
-                              node->error);
-}
-
-static bool edit_scene(const check_tools *tools, const listed_check *listed, json_t *edits,
-                       scene *world) {
+static bool edit_scene(const check_tools *tools, const suite_check *listed, scene *world) {
     if (listed->size[0] && !scene_set_size(world, listed->size[0], listed->size[1], tools->error)) {
         return false;
     }
+    json_t *edits = listed->edits;
     for (void *edit = json_object_iter(edits); edit; edit = json_object_iter_next(edits, edit)) {
         char *value = json_print(json_object_iter_value(edit), JSON_ENCODE_ANY);
         const bool is_set = value ? scene_set(world, json_object_iter_key(edit), value,
@@ -120,13 +27,14 @@ static bool edit_scene(const check_tools *tools, const listed_check *listed, jso
     return isnan(listed->time) || scene_set_time(world, listed->time, tools->error);
 }
 
-static scene *load_scene(const check_tools *tools, const char *directory,
-                         const listed_check *listed, json_t *edits) {
-    char *path = path_resolve(directory, listed->scene, tools->error);
+static scene *load_scene(const check_tools *tools, const suite_check *listed) {
+if (listed->trouble) {
+*tools->error = *listed->trouble;
+return NULL;
+}
     const int threads = scene_swap_threads(renderer_threads(tools->drawer));
-    scene *world = path ? scene_load(path, renderer_stages(), tools->warnings, tools->error) : NULL;
-    free(path);
-    const bool is_edited = world && edit_scene(tools, listed, edits, world);
+    scene *world = scene_load(listed->scene_path, renderer_stages(), tools->warnings, tools->error);
+    const bool is_edited = world && edit_scene(tools, listed, world);
     scene_swap_threads(threads);
     if (!is_edited || !scene_protect_inputs(world, tools->files, tools->error)) {
         scene_free(world);
@@ -135,100 +43,126 @@ static scene *load_scene(const check_tools *tools, const char *directory,
     return world;
 }
 
+typedef struct {
+    const check_tools *tools;
+    size_t shard, shard_count; /* from 0 */
+    tide_report *report;
+} suite_run;
+
 /* One check's trouble is its own finding, so that the others still run. */
-static bool add_trouble(const check_tools *tools, const listed_check *listed,
-                        const tide_capture *capture, bool is_missing, tide_report *report) {
-    if (tools->error->status == TIDE_ERROR_MEMORY) {
+static bool add_trouble(const suite_run *run, const suite_check *listed, bool is_missing) {
+    failure *error = run->tools->error;
+    if (error->status == TIDE_ERROR_MEMORY) {
         return false;
     }
     finding found = {.verdict = is_missing ? TIDE_FAIL : TIDE_CANNOT_JUDGE,
                      .cause = is_missing ? "missing_capture" : NULL};
-    text_add(&found.name, "%s", capture->name);
-    text_add(&found.expected_path, "%s", listed->scene);
-    text_add(&found.capture_path, "%s", listed->parts[TIDE_CAPTURE_COLOR].file);
-    text_add(&found.explanation, "%s", tools->error->message);
-    return report_add(report, &found, tools->error);
+    text_add(&found.name, "%s", listed->capture->name);
+    text_add(&found.expected_path, "%s", listed->scene_file);
+    text_add(&found.capture_path, "%s", listed->main_file);
+    text_add(&found.explanation, "%s", error->message);
+    return report_add(run->report, &found, error);
 }
 
 static bool exists(const char *path, failure *error) {
     return access(path, F_OK) == 0 || FAIL(error, TIDE_ERROR_IO, "%s does not exist", path);
 }
 
-static bool run_check(const check_tools *tools, const char *directory, const listed_check *listed,
-                      json_t *edits, tide_capture *capture, tide_report *report) {
-    for (int part = 0; part < CAPTURE_PART_COUNT; part++) {
-        const char *file = listed->parts[part].file;
-        char *path = file ? path_resolve(directory, file, tools->error) : NULL;
-        capture->parts[part].path = path;
-        if (file && !(path && exists(path, tools->error))) {
-            return add_trouble(tools, listed, capture, part != TIDE_CAPTURE_MASK, report);
+static bool run_check(const suite_run *run, const suite_check *listed) {
+    const check_tools *tools = run->tools;
+if (listed->trouble) {
+*tools->error = *listed->trouble;
+return add_trouble(run, listed, listed->scene_path != NULL);
+}
+for (int part = 0; part < CAPTURE_PART_COUNT; part++) {
+        const char *path = listed->capture->parts[part].path;
+        if (path && !exists(path, tools->error)) {
+            return add_trouble(run, listed, part != TIDE_CAPTURE_MASK);
         }
     }
-    scene *world = load_scene(tools, directory, listed, edits);
+    scene *world = load_scene(tools, listed);
     if (!world) {
-        return add_trouble(tools, listed, capture, false, report);
+        return add_trouble(run, listed, false);
     }
-    const bool succeeded = check_capture(tools, world, capture, report);
+    const bool succeeded = check_capture(tools, world, listed->capture, run->report);
     scene_free(world);
     return succeeded;
 }
 
-/* No report may overwrite these, even if their check is in another shard or stops early. */
-static bool protect_files(const check_tools *tools, const char *directory,
-                          const listed_check *listed) {
+static bool run_if_in_shard(void *user, const suite_check *listed) {
+    const suite_run *run = user;
+    const progress_sink *progress = &run->tools->progress;
+    run->report->is_suite = true;
     bool succeeded = true;
-    for (int part = -1; part < CAPTURE_PART_COUNT && succeeded; part++) {
-        const char *file = part < 0 ? listed->scene : listed->parts[part].file;
-        char *path = file ? path_resolve(directory, file, tools->error) : NULL;
-        succeeded = path ? file_note_input(tools->files, path, tools->error)
-                         : !file || tools->error->status != TIDE_ERROR_MEMORY;
-        free(path);
+    if (listed->index % run->shard_count == run->shard) {
+        report_progress(progress, "checking", (int)listed->index, (int)listed->count);
+        succeeded = run_check(run, listed);
     }
-    return succeeded;
-}
-
-/* With no report, it only reads the checks, so that a mistake in the last one shows at once. */
-static bool go_through(const check_tools *tools, const json_node *checks, const char *directory,
-                       size_t first, size_t step, tide_report *report) {
-    const size_t count = json_array_size(checks->value);
-    bool succeeded = true;
-    for (size_t i = first; i < count && succeeded; i += step) {
-        const json_node node = node_item(checks, i);
-        listed_check listed;
-        tide_capture capture = {0};
-        succeeded = read_check(&node, &listed, &capture);
-        if (succeeded && report) {
-            report_progress(&tools->progress, "checking", (int)i, (int)count);
-            succeeded = run_check(tools, directory, &listed, json_object_get(node.value, "set"),
-                                  &capture, report);
-        } else if (succeeded) {
-            succeeded = protect_files(tools, directory, &listed);
-        }
-        capture_clear(&capture);
+    if (!succeeded || listed->index + 1 == listed->count) {
+        report_progress(progress, "checking", (int)listed->count, (int)listed->count);
     }
-    report_progress(&tools->progress, "checking", (int)count, (int)count);
     return succeeded;
 }
 
 bool check_suite(const check_tools *tools, const char *path, int shard, int shard_count,
                  tide_report *report) {
-    byte_buffer file;
-    if (!file_read(tools->files, path, MAX_SUITE_BYTES, &file, tools->error)) {
+    suite_run run = {tools, (size_t)shard - 1, (size_t)shard_count, report};
+    return suite_visit(tools->files, path, run_if_in_shard, &run, tools->error);
+}
+
+typedef struct {
+    const check_tools *tools;
+    tide_listing *listing;
+    json_t *items;
+} suite_list;
+
+static json_t *printable_json(const char *string) {
+    text words = {0};
+    text_add(&words, "%s", string);
+    text_make_printable(&words);
+    json_t *result = words.failed ? NULL : json_string(text_string(&words));
+    text_free(&words);
+    return result;
+}
+
+static json_t *camera_json(const scene_camera *camera) {
+    const dvec3 from = camera->position;
+    const dvec3 to = camera->target;
+    return json_pack("{s[fff] s[fff] s[fff] sf sf sf}", "position", from.x, from.y, from.z,
+                     "target", to.x, to.y, to.z, "up", camera->up.x, camera->up.y, camera->up.z,
+                     "fov_y", camera->fov_y, "near", camera->near, "far", camera->far);
+}
+
+static bool list_check(void *user, const suite_check *listed) {
+    static const char *const keys[CAPTURE_PART_COUNT] = {"capture", "depth", NULL, "normal",
+                                                         "unlit"};
+    suite_list *list = user;
+    scene *world = load_scene(list->tools, listed);
+    if (!world) {
         return false;
     }
-    const json_node root = {json_parse((const char *)file.data, file.size, tools->error),
-                            .error = tools->error};
-    free(file.data);
-    const json_node checks = node_member(&root, "checks");
-    char *directory = root.value ? path_directory(path, tools->error) : NULL;
-    int version = 0;
-    const bool is_read = (directory && record_read(&root, &suite_record, &version) &&
-                          go_through(tools, &checks, directory, 0, 1, NULL)) ||
-                         FAIL_IN(tools->error, "%s", path);
-    report->is_suite |= is_read;
-    const bool succeeded = is_read && go_through(tools, &checks, directory, (size_t)shard - 1,
-                                                 (size_t)shard_count, report);
-    free(directory);
-    json_decref(root.value);
+    json_t *item = with(json_object(), "name", printable_json(listed->capture->name));
+    item = with(item, "scene", printable_json(listed->scene_path));
+    item = with(item, "time", json_real(world->time));
+    item = with(item, "size", json_pack("[ii]", world->width, world->height));
+    item = with(item, "samples", json_integer(max_int(world->samples, 1)));
+    item = with(item, "camera", camera_json(&world->camera));
+    item = with(item, "set", json_incref(listed->edits));
+    scene_free(world);
+    for (int part = 0; part < CAPTURE_PART_COUNT; part++) {
+        const char *path = listed->capture->parts[part].path;
+        if (path && keys[part]) {
+            item = with(item, keys[part], printable_json(path));
+            text_add(&list->listing->words, "%s\n", path);
+        }
+    }
+    list->items = followed_by(list->items, item);
+    return true;
+}
+
+bool list_suite(const check_tools *tools, const char *path, tide_listing *listing) {
+    suite_list list = {tools, listing, json_array()};
+    const bool succeeded = suite_visit(tools->files, path, list_check, &list, tools->error);
+    listing_set_items(listing, "checks", list.items);
     return succeeded;
 }

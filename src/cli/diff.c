@@ -6,6 +6,7 @@ static const cli_option options[] = {
     {"tolerance", "X", "how far a pixel may differ: in 8-bit levels, or as stored for floats", 0},
     {"max-pixels", "N", "how many pixels may differ by more than that", 0},
     {"max-percent", "P", "the same, as a percentage of the pixels that are not ignored", 0},
+    {"alpha", NULL, "compare alpha as well as colour", 0},
     JUDGING_OPTIONS,
     {"size", "WxH", "A is a raw dump too, laid out as B, and this is the size of both", 0},
     {0}};
@@ -38,6 +39,8 @@ static int run(cli_call *call) {
                       cli_integer(call, "max-pixels", 0, INT_MAX, &pixels) &&
                       cli_number(call, "max-percent", &percent) &&
                       describe_both(call, expected, actual) &&
+                      cli_ok(call, tide_capture_compare_alpha(call->context, actual,
+                                                              cli_value(call, "alpha") != NULL)) &&
                       cli_ok(call, tide_diff(call->context, expected, actual, tolerance,
                                              (uint64_t)pixels, percent / 100, report));
     const int status = done ? cli_deliver_report(call, report) : EXIT_TROUBLE;

@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+const storage_options color_storage = {"raw", "pitch", "bottom-up"};
+
 bool cli_describe_part(cli_call *call, tide_capture *capture, tide_capture_part part,
                        const char *path, const storage_options *names, int width, int height) {
     const char *format = cli_value(call, names->raw);
@@ -47,8 +49,9 @@ bool cli_describe_capture(cli_call *call, tide_capture *capture, const char *pat
             return false;
         }
     }
-    static const storage_options names = {"raw", "pitch", "bottom-up"};
-    return cli_describe_part(call, capture, TIDE_CAPTURE_COLOR, path, &names, width, height) &&
+
+    return cli_describe_part(call, capture, TIDE_CAPTURE_COLOR, path, &color_storage, width,
+                             height) &&
            cli_ok(call, tide_capture_set_file(call->context, capture, TIDE_CAPTURE_MASK,
                                               cli_value(call, "mask")));
 }

@@ -23,6 +23,8 @@ typedef struct {
     const char *raw, *pitch, *bottom_up;
 } storage_options;
 
+extern const storage_options color_storage;
+
 /* A size of 0 is that of the scene or the other picture. Like the next two, it has called cli_fail
  * if it fails. */
 bool cli_describe_part(cli_call *call, tide_capture *capture, tide_capture_part part,

@@ -10,8 +10,8 @@ depth_camera depth_camera_make(int width, int height, double fov_y, double near,
                           2 * sin_turns(half_angle) / cos_turns(half_angle) / height};
 }
 
-const char *const depth_convention_names[] = {"view",     "distance",         "zero-to-one",
-                                              "reversed", "minus-one-to-one", NULL};
+const char *const depth_convention_names[] = {
+    "view", "distance", "zero-to-one", "reversed", "minus-one-to-one", "logarithmic", NULL};
 
 const char *depth_convention_name(tide_depth_convention convention) {
     return (size_t)convention < DEPTH_CONVENTION_COUNT ? depth_convention_names[convention] : NULL;
@@ -38,6 +38,8 @@ double depth_from_view(tide_depth_convention convention, const depth_camera *cam
         return reversed;
     case TIDE_DEPTH_MINUS_ONE_TO_ONE:
         return 1 - 2 * reversed;
+    case TIDE_DEPTH_LOGARITHMIC:
+        return portable_log2(1 + view) / portable_log2(1 + far);
     default:
         return view;
     }
@@ -58,6 +60,9 @@ double depth_to_view(tide_depth_convention convention, const depth_camera *camer
         return view_from_reversed(camera, stored);
     case TIDE_DEPTH_MINUS_ONE_TO_ONE:
         return view_from_reversed(camera, (1 - stored) / 2);
+    case TIDE_DEPTH_LOGARITHMIC:
+        return stored >= 1 ? camera->far
+                           : portable_exp2(stored * portable_log2(1 + camera->far)) - 1;
     default:
         return stored;
     }

@@ -4,7 +4,7 @@
 
 #include "tidemark.h"
 
-enum { DEPTH_CONVENTION_COUNT = TIDE_DEPTH_MINUS_ONE_TO_ONE + 1 };
+enum { DEPTH_CONVENTION_COUNT = TIDE_DEPTH_LOGARITHMIC + 1 };
 
 typedef struct {
     int width, height;

@@ -3,6 +3,7 @@
 #include "image/codecs.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -61,6 +62,17 @@ static const raw_pixel *raw_pixel_named(const char *name) {
     return NULL;
 }
 
+/* With the last row padded or not; 0 if there is none. */
+static size_t pitch_that_fits(size_t size, size_t row_size, size_t rows) {
+    if (size < row_size * rows || rows < 2) {
+        return 0;
+    }
+    const size_t padded = size % rows == 0 ? size / rows : 0;
+    const size_t cut_short =
+        (size - row_size) % (rows - 1) == 0 ? (size - row_size) / (rows - 1) : 0;
+    return padded ? padded : cut_short;
+}
+
 bool picture_decode_raw(const uint8_t *data, size_t size, const raw_layout *layout, picture *image,
                         failure *error) {
     *image = (picture){0};
@@ -84,9 +96,14 @@ bool picture_decode_raw(const uint8_t *data, size_t size, const raw_layout *layo
     }
     const size_t padded_size = pitch * (size_t)layout->height;
     if (size > padded_size || size < padded_size - (pitch - row_size)) {
+        const size_t fitting = pitch_that_fits(size, row_size, (size_t)layout->height);
+        char advice[64] = "";
+        if (fitting) {
+            (void)snprintf(advice, sizeof advice, "; a pitch of %zu fits", fitting);
+        }
         return FAIL(error, TIDE_ERROR_INPUT,
-                    "the dump has %zu bytes, but %dx%d %s pixels with a pitch of %zu make %zu",
-                    size, layout->width, layout->height, pixel->name, pitch, padded_size);
+                    "the dump has %zu bytes, but %dx%d %s pixels with a pitch of %zu make %zu%s",
+                    size, layout->width, layout->height, pixel->name, pitch, padded_size, advice);
     }
     if (!picture_create(image, layout->width, layout->height, pixel->channels == 1 ? 1 : 4,
                         pixel->type, error)) {

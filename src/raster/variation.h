@@ -45,6 +45,10 @@ typedef struct {
 
 typedef struct {
     filter_arithmetic textures, tables;
+    float subtexel_steps; /* to which a lookup's place in a texel is rounded; 0: it is not */
+    bool truncates_subtexels;
+    bool gives_halves; /* results are half floats */
+    bool decodes_last; /* sRGB is decoded after filtering, not before */
     float texel_shift[2];
     float table_shift; /* texels */
     float value_bias;  /* added to what is read, in 8-bit levels */

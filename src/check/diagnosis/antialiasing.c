@@ -26,16 +26,11 @@ typedef struct {
 static size_t list_pixels(const cause_search *search, mean_color *means) {
     const captured_frame *capture = search->compared->capture;
     size_t count = 0;
-    for (int k = 0; k < search->sample.chosen_count; k++) {
-        const pixel_region block = search->sample.regions[k];
-        for (int y = block.top; y < block.bottom; y++) {
-            const size_t row = (size_t)y * (size_t)capture->width;
-            for (size_t i = row + (size_t)block.left; i < row + (size_t)block.right; i++) {
-                if (!capture->color[i].ignored &&
-                    levels_distance(capture->color[i], search->base_color[i]) > 6 * LEVEL) {
-                    means[count++] = (mean_color){.pixel = i};
-                }
-            }
+    for (pixel_walk at = walk_sample(search); walk_on(&at);) {
+        const levels actual = capture->color[at.index];
+        if (!actual.ignored &&
+            levels_distance(actual, search->base_drawn.color[at.index]) > 6 * LEVEL) {
+            means[count++] = (mean_color){.pixel = at.index};
         }
     }
     return count;
@@ -63,7 +58,7 @@ static size_t count_close(const cause_search *search, const mean_color *means, s
         }
         const levels actual = search->compared->capture->color[mean->pixel];
         close += levels_gap(actual, low, high) <
-                 CLOSE_SHARE * levels_distance(actual, search->base_color[mean->pixel]);
+                 CLOSE_SHARE * levels_distance(actual, search->base_drawn.color[mean->pixel]);
     }
     return close;
 }
@@ -86,6 +81,9 @@ static double share_explained(cause_search *search, candidate *guess, size_t pat
 }
 
 bool looks_antialiased(cause_search *search) {
+    if (!search->compared->capture->has_color) {
+        return false;
+    }
     candidate *guess = search_propose(search, NULL, 0);
     const size_t most = (size_t)search->sample.chosen_count * BLOCK_SIDE * BLOCK_SIDE;
     mean_color *means = malloc((most + 1) * sizeof *means);

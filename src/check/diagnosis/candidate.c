@@ -4,25 +4,28 @@
 
 #include <string.h>
 
-candidate *candidate_of_scene(const scene *world) {
-    candidate *guess = calloc(1, sizeof *guess);
-    scene *copy = guess ? scene_copy(world) : NULL;
+candidate *candidate_of_variant(const variant *what) {
+    candidate *guess = malloc(sizeof *guess);
+    scene *copy = guess ? scene_copy(what->world) : NULL;
     if (!copy) {
         free(guess);
         return NULL;
     }
-    guess->world = copy;
+    *guess = (candidate){copy,
+                         what->mistakes,
+                         .has_curve = what->curve != NULL,
+                         .gamut = what->gamut,
+                         .form = what->form,
+                         .gpu = what->gpu};
+    if (what->curve) {
+        guess->curve = *what->curve;
+    }
     return guess;
 }
 
 candidate *candidate_on_top_of(const candidate *base) {
-    candidate *guess = candidate_of_scene(base->world);
-    if (guess) {
-        guess->mistakes = base->mistakes;
-        guess->curve = base->curve;
-        guess->has_curve = base->has_curve;
-    }
-    return guess;
+    const variant what = candidate_variant(base);
+    return candidate_of_variant(&what);
 }
 
 void candidate_free(candidate *guess) {
@@ -40,7 +43,8 @@ bool hide_object(scene_object *object) {
 }
 
 variant candidate_variant(const candidate *guess) {
-    return (variant){guess->world, guess->mistakes, guess->has_curve ? &guess->curve : NULL};
+    return (variant){guess->world, guess->mistakes, guess->has_curve ? &guess->curve : NULL,
+                     guess->gamut, guess->form,     guess->gpu};
 }
 
 static void write_parameter(const setting *field, scene_object *object, const double value[4]) {

@@ -35,6 +35,9 @@ typedef struct {
     variation mistakes;
     curve_table curve;
     bool has_curve;
+    const dvec3 *gamut;
+    picture_form form;
+    tide_gpu gpu;
 
     const char *cause;
     text explanation;
@@ -48,7 +51,7 @@ typedef struct {
 } candidate;
 
 /* Both return a candidate with no words yet, or null when memory runs out. */
-candidate *candidate_of_scene(const scene *world);
+candidate *candidate_of_variant(const variant *what);
 candidate *candidate_on_top_of(const candidate *base);
 void candidate_free(candidate *guess);
 

@@ -111,7 +111,10 @@ static void search_for_answer(round_of_search *work) {
     cause_search *search = &work->search;
     work->setting_count = list_settings(search, work->settings);
     note_step(work);
-    try_color_mistakes(search);
+    if (search->base->form.part == TIDE_CAPTURE_COLOR ||
+        search->base->form.part == TIDE_CAPTURE_UNLIT) {
+        try_color_mistakes(search);
+    }
     try_geometry_mistakes(search);
     try_texture_mistakes(search);
     /* Before settling, since half a texel can pass for a moment's scrolling. */
@@ -228,19 +231,21 @@ static void name_mistakes(const diagnosis *whole) {
     }
 }
 
-bool diagnose(comparison *compared, captured_frame *capture, const scene *world,
-              const progress_sink *progress, finding *found) {
-    diagnosis whole = {compared,           progress,       found, {candidate_of_scene(world)},
-                       .assumed_count = 1, .sure_count = 1};
+bool diagnose(judged_part *part, const progress_sink *progress, finding *found) {
+    comparison *compared = &part->compared;
+    captured_frame *capture = &part->capture;
+    diagnosis whole = {
+        compared,           progress,       found, {candidate_of_variant(&part->what)},
+        .assumed_count = 1, .sure_count = 1};
     candidate *as_given = whole.assumed[0];
     if (!as_given) {
         return FAIL_MEMORY(compared->error);
     }
     as_given->wrong = compared->wrong;
-    bool is_changed = found->color.pixels > 0 && undo_color_storage(compared, capture, found);
-    is_changed |= found->depth.pixels > 0 && undo_depth_storage(compared, capture, found);
-    bool succeeded = (found->depth.pixels == 0 ||
-                      undo_early_depth(compared, capture, world, found, &is_changed)) &&
+    bool is_changed = part->wrong.color.pixels > 0 && undo_color_storage(compared, capture, found);
+    is_changed |= part->wrong.depth.pixels > 0 && undo_depth_storage(compared, capture, found);
+    bool succeeded = (part->wrong.depth.pixels == 0 ||
+                      undo_early_depth(compared, capture, part->what.world, found, &is_changed)) &&
                      (!is_changed || candidate_judge(compared, as_given)) &&
                      (as_given->wrong == 0 || run_rounds(&whole));
     if (succeeded) {
@@ -248,7 +253,7 @@ bool diagnose(comparison *compared, captured_frame *capture, const scene *world,
     }
     if (succeeded && whole.is_explained) {
         const variant drawn = candidate_variant(whole.assumed[whole.assumed_count - 1]);
-        succeeded = locate_known_fault(compared, world, &drawn, found);
+        succeeded = locate_known_fault(part, &drawn, found);
     } else if (is_changed || whole.is_antialiased) {
         found->fault = "capture";
     }

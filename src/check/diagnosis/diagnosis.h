@@ -1,22 +1,19 @@
-/* What went wrong in a capture that failed. All take the comparison as the verdict left it. */
+/* What went wrong in a part of a capture that failed. All take it as the verdict left it. */
 #ifndef CHECK_DIAGNOSIS_DIAGNOSIS_H
 #define CHECK_DIAGNOSIS_DIAGNOSIS_H
 
+#include "check/judged_part.h"
 #include "check/progress.h"
-#include "check/verdict/verdict.h"
 
 /* Says which objects hold the wrong pixels, and whether their shape is wrong or only their shading.
  */
-bool locate_fault(const comparison *compared, const scene *world, const uint8_t *marks,
-                  finding *found);
+bool locate_fault(const judged_part *part, finding *found);
 
 /* Settles shape or shading for good, once it is known what the port drew in place of the scene. */
-bool locate_known_fault(const comparison *compared, const scene *world, const variant *drawn,
-                        finding *found);
+bool locate_known_fault(const judged_part *part, const variant *drawn, finding *found);
 
 /* Names a cause only if the scene, drawn with that mistake, passes or very nearly. It uses up the
- * comparison's drawings and may rearrange the capture. */
-bool diagnose(comparison *compared, captured_frame *capture, const scene *world,
-              const progress_sink *progress, finding *found);
+ * part's drawings and may rearrange its capture. */
+bool diagnose(judged_part *part, const progress_sink *progress, finding *found);
 
 #endif

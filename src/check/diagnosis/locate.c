@@ -97,8 +97,10 @@ static void tally_objects(const scene *world, const owners *drawn, const uint8_t
     }
 }
 
-bool locate_fault(const comparison *compared, const scene *world, const uint8_t *marks,
-                  finding *found) {
+bool locate_fault(const judged_part *part, finding *found) {
+    const comparison *compared = &part->compared;
+    const scene *world = part->what.world;
+    const uint8_t *marks = part->marks;
     const size_t width = (size_t)world->width;
     const size_t count = width * (size_t)world->height;
     const owners drawn = {malloc(count * sizeof *drawn.ids), malloc(count * sizeof *drawn.depth)};
@@ -112,7 +114,7 @@ bool locate_fault(const comparison *compared, const scene *world, const uint8_t 
     if (succeeded) {
         tally_objects(world, &drawn, marks, tallies);
         list_objects(world, tallies, found);
-        if (found->has_depth) {
+        if (finding_judged(found, TIDE_CAPTURE_DEPTH)) {
             const bool is_shape = found->depth.pixels * DEPTH_SHARE > finding_wrong(found);
             found->fault = is_shape ? "shape" : "shading";
         } else {
@@ -125,8 +127,9 @@ bool locate_fault(const comparison *compared, const scene *world, const uint8_t 
     return succeeded;
 }
 
-bool locate_known_fault(const comparison *compared, const scene *world, const variant *drawn,
-                        finding *found) {
+bool locate_known_fault(const judged_part *part, const variant *drawn, finding *found) {
+    const comparison *compared = &part->compared;
+    const scene *world = part->what.world;
     const size_t count = (size_t)world->width * (size_t)world->height;
     const variant right = {.world = world};
     const canvas expected = {compared->scratch.color, malloc(count * sizeof(float))};

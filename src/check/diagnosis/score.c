@@ -1,5 +1,7 @@
 #include "check/diagnosis/score.h"
 
+#include "check/pixel_walk.h"
+
 enum { BLUR_SIDE = 8, ROUNDING = LEVEL * 17 / 32 };
 
 /* An excess of a quarter of a level is where the square gives way to the logarithm. */
@@ -11,24 +13,45 @@ static inline uint32_t penalty(int red, int green, int blue) {
     return rough_logarithm(1 + squared * (16.0f / (LEVEL * LEVEL)));
 }
 
-static void add_square(const captured_frame *capture, const levels *drawn, pixel_region square,
+/* Finer steps are within depth_margin. */
+static bool has_coarse_steps(const captured_depth *depth) {
+    return depth->was_half || depth->buffer_step > 0 || depth->file_step > 0x1p-24;
+}
+
+void pixel_difference(const captured_frame *capture, const canvas *drawn, size_t i,
+                      int difference[3]) {
+    if (capture->has_color) {
+        for (int c = 0; c < 3; c++) {
+            difference[c] = capture->color[i].rgb[c] - drawn->color[i].rgb[c];
+        }
+        return;
+    }
+    const captured_depth *depth = &capture->depth;
+    const size_t width = (size_t)capture->width;
+    const double step =
+        has_coarse_steps(depth)
+            ? captured_depth_step(depth, (int)(i % width), (int)(i / width), drawn->depth[i])
+            : 0;
+    const double rounding =
+        step + (double)depth_margin(drawn->depth[i], (float)depth->camera.near, ROUNDING_DEPTH);
+    difference[0] = (int)clamp_double(
+        (double)(depth->view[i] - drawn->depth[i]) / rounding * ROUNDING, -16 * WHITE, 16 * WHITE);
+    difference[1] = difference[2] = 0;
+}
+
+static void add_square(const captured_frame *capture, const canvas *drawn, pixel_region square,
                        uint64_t *sharp, uint64_t *blurred) {
     int sums[3] = {0};
     int count = 0;
-    for (int y = square.top; y < square.bottom; y++) {
-        const size_t row = (size_t)y * (size_t)capture->width;
-        for (size_t i = row + (size_t)square.left; i < row + (size_t)square.right; i++) {
-            const levels actual = capture->color[i];
-            if (!actual.ignored) {
-                const int red = actual.rgb[0] - drawn[i].rgb[0];
-                const int green = actual.rgb[1] - drawn[i].rgb[1];
-                const int blue = actual.rgb[2] - drawn[i].rgb[2];
-                *sharp += penalty(red, green, blue);
-                sums[0] += red;
-                sums[1] += green;
-                sums[2] += blue;
-                count++;
+    for (pixel_walk at = walk_regions(&square, 1, capture->width); walk_on(&at);) {
+        if (!capture->color[at.index].ignored) {
+            int difference[3];
+            pixel_difference(capture, drawn, at.index, difference);
+            *sharp += penalty(difference[0], difference[1], difference[2]);
+            for (int c = 0; c < 3; c++) {
+                sums[c] += difference[c];
             }
+            count++;
         }
     }
     if (count > 0) {
@@ -36,7 +59,7 @@ static void add_square(const captured_frame *capture, const levels *drawn, pixel
     }
 }
 
-score score_sample(const captured_frame *capture, const levels *drawn, const block_set *sample) {
+score score_sample(const captured_frame *capture, const canvas *drawn, const block_set *sample) {
     uint64_t sharp = 0;
     uint64_t blurred = 0;
     for (int i = 0; i < sample->chosen_count; i++) {

@@ -11,6 +11,11 @@ typedef struct {
     double blurred; /* of squares' means, which still guides a fit when no edge is in place yet */
 } score;
 
-score score_sample(const captured_frame *capture, const levels *drawn, const block_set *sample);
+/* A pixel's difference from the capture, in levels. In a capture of depth alone it stands in the
+ * first channel, on a scale on which depth's rounding is colour's. */
+void pixel_difference(const captured_frame *capture, const canvas *drawn, size_t i,
+                      int difference[3]);
+
+score score_sample(const captured_frame *capture, const canvas *drawn, const block_set *sample);
 
 #endif

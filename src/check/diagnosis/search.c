@@ -49,9 +49,8 @@ bool search_open(cause_search *search, comparison *compared, const candidate *ba
         add_object(search, i);
     }
     const int width = compared->capture->width;
-    const size_t size = (size_t)width * (size_t)compared->capture->height * sizeof(levels);
-    search->base_color = malloc(size);
-    if (!search_has_memory(search, search->base_color) ||
+    if (!canvas_create(&search->base_drawn, base->world, !compared->capture->has_color,
+                       compared->error) ||
         !block_set_create(&search->sample, width, compared->capture->height, compared->error) ||
         !choose_sample(search)) {
         return false;
@@ -68,14 +67,13 @@ void search_assume_gpu(cause_search *search, gpu_model gpu) {
     const variant what = candidate_variant(search->base);
     const drawing order = {&what, gpu, .blocks = &search->sample};
     search->gpu = gpu;
-    search->has_failed =
-        search->has_failed || !draw_variant(compared->drawer, &order,
-                                            &(canvas){search->base_color, NULL}, compared->error);
+    search->has_failed = search->has_failed || !draw_variant(compared->drawer, &order,
+                                                             &search->base_drawn, compared->error);
     if (search->has_failed) {
         return;
     }
     search->base_misfit =
-        score_sample(search->compared->capture, search->base_color, &search->sample).sharp;
+        score_sample(search->compared->capture, &search->base_drawn, &search->sample).sharp;
 }
 
 void search_close(cause_search *search) {
@@ -83,7 +81,7 @@ void search_close(cause_search *search) {
         candidate_free(search->shortlist[i]);
     }
     block_set_free(&search->sample);
-    free(search->base_color);
+    canvas_free(&search->base_drawn);
 }
 
 bool search_has_memory(cause_search *search, bool is_allocated) {
@@ -108,33 +106,33 @@ score search_score(cause_search *search, const candidate *guess) {
     const comparison *compared = search->compared;
     const variant what = candidate_variant(guess);
     const drawing order = {&what, search->gpu, .blocks = &search->sample};
+    const canvas drawn = {compared->scratch.color,
+                          compared->capture->has_color ? NULL : compared->scratch.depth};
     search->drawings++;
-    if (search->has_failed ||
-        !draw_variant(compared->drawer, &order, &(canvas){compared->scratch.color, NULL},
-                      compared->error)) {
+    if (search->has_failed || !draw_variant(compared->drawer, &order, &drawn, compared->error)) {
         /* A mistake may well put a scene past a limit. That rules it out, and no more. */
         search->has_failed |= compared->error->status == TIDE_ERROR_MEMORY;
         return (score){INFINITY, INFINITY};
     }
-    return score_sample(compared->capture, compared->scratch.color, &search->sample);
+    return score_sample(compared->capture, &drawn, &search->sample);
 }
 
 double search_reach(const cause_search *search) {
     const captured_frame *capture = search->compared->capture;
     int wrong = 0;
     int changed = 0;
-    for (int k = 0; k < search->sample.chosen_count; k++) {
-        const pixel_region block = search->sample.regions[k];
-        for (int y = block.top; y < block.bottom; y++) {
-            const size_t row = (size_t)y * (size_t)capture->width;
-            for (size_t i = row + (size_t)block.left; i < row + (size_t)block.right; i++) {
-                const levels before = search->base_color[i];
-                if (!capture->color[i].ignored &&
-                    levels_distance(capture->color[i], before) > ROUNDING_GAP) {
-                    wrong++;
-                    changed += levels_distance(search->compared->scratch.color[i], before) > 1;
-                }
-            }
+    const canvas *before = &search->base_drawn;
+    const canvas *after = &search->compared->scratch;
+    for (pixel_walk at = walk_sample(search); walk_on(&at);) {
+        const size_t i = at.index;
+        int difference[3];
+        pixel_difference(capture, before, i, difference);
+        if (!capture->color[i].ignored &&
+            max_int(abs(difference[0]), max_int(abs(difference[1]), abs(difference[2]))) >
+                ROUNDING_GAP) {
+            wrong++;
+            changed += capture->has_color ? levels_distance(after->color[i], before->color[i]) > 1
+                                          : after->depth[i] != before->depth[i];
         }
     }
     return (double)changed / max_int(wrong, 1);

@@ -77,15 +77,15 @@ static bool leads_others(const scene *world, int index, int param) {
     return has_others;
 }
 
-/* A waterfall repeats whenever (time + global_time_offset) flow_speed grows by 1. Gives the change
- * in one of those, by name, that does so; or 0. */
-static double period_in(const scene *world, const scene_object *object, const char *name) {
-    const param_value *speed = object_param(object, "flow_speed");
-    const param_value *offset = object_param(object, "global_time_offset");
+/* The change in the parameter of that role, or in the time, after which the object looks the same
+ * again; or 0. */
+static double period_in(const scene *world, const scene_object *object, param_role role) {
+    const param_value *speed = object_role(object, ROLE_CYCLE_RATE, 0);
+    const param_value *offset = object_role(object, ROLE_TIME_OFFSET, 0);
     double rate = 0;
-    if (speed && offset && strcmp(name, "flow_speed") == 0) {
-        rate = world->time + offset->number[0];
-    } else if (speed && strstr(name, "time")) {
+    if (role == ROLE_CYCLE_RATE) {
+        rate = world->time + (offset ? offset->number[0] : 0);
+    } else if (speed && role == ROLE_TIME_OFFSET) {
         rate = speed->number[0];
     }
     return rate != 0 ? 1 / fabs(rate) : 0;
@@ -104,20 +104,20 @@ static void add_parameter(setting_list *list, const scene *world, int index, int
         SETTING_PARAMETER,
         "parameter",
         .cost = PARAMETER_COST,
-        .count = counts[spec->type],
+        .count = spec->length > 0 ? param_number_count(spec) : counts[spec->type],
         .low = spec->low,
         .high = spec->high,
         .size = spec->type == PARAM_NUMBER && spec->initial[0] != 0 ? fabs(spec->initial[0]) : 1,
         .is_color = spec->type == PARAM_COLOR,
-        .is_switch = spec->type == PARAM_BOOL,
+        .is_switch = spec->type == PARAM_BOOL && spec->length == 0,
         .object = index,
         .param = param};
     add_waves(list, one, spec, value);
-    if (one.count == 0 || (spec->presence == PARAM_OPTIONAL && !value->given)) {
+    if (one.count == 0 || one.count > 4 || (spec->presence == PARAM_OPTIONAL && !value->given)) {
         return;
     }
-    one.count += one.is_color && (object->stage->traits & STAGE_BLENDED);
-    one.period = period_in(world, object, spec->name);
+    one.count += one.is_color && one.count == 3 && (object->stage->traits & STAGE_BLENDED);
+    one.period = period_in(world, object, spec->role);
     one.initial = spec->presence == PARAM_HAS_DEFAULT ? spec->initial : NULL;
     add_setting(list, one, spec->name, value->number);
     if (leads_others(world, index, param)) {
@@ -169,7 +169,7 @@ int list_settings(const cause_search *search, setting settings[MOST_SETTINGS]) {
                 "time", &world->time);
     for (int k = 0; k < search->object_count && settings[INDEX_OF_TIME].period == 0; k++) {
         settings[INDEX_OF_TIME].period =
-            period_in(world, &world->objects[search->objects[k]], "time");
+            period_in(world, &world->objects[search->objects[k]], ROLE_TIME_OFFSET);
     }
     add_setting(&list,
                 (setting){SETTING_SHIFT, "pixel_shift", .cost = 1, .count = 2, .low = -64,

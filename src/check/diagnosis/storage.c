@@ -135,7 +135,7 @@ bool undo_early_depth(const comparison *compared, captured_frame *capture, const
         scene_object *object = &opaque->objects[i];
         has_memory = !(object->stage->traits & STAGE_BLENDED) || hide_object(object);
     }
-    const variant what = {.world = opaque};
+    const variant what = {.world = opaque, .form = {TIDE_CAPTURE_DEPTH}};
     const bool succeeded = has_memory ? draw_variant(compared->drawer, &(drawing){.what = &what},
                                                      &compared->scratch, compared->error)
                                       : FAIL_MEMORY(compared->error);
@@ -143,10 +143,10 @@ bool undo_early_depth(const comparison *compared, captured_frame *capture, const
     /* If the colour lacks them too, they were never drawn. */
     if (succeeded && found->color.pixels * 2 < found->depth.pixels &&
         fill_in_blended(capture, compared->reference.depth, compared->scratch.depth)) {
-        text_add(
-            finding_add_cause(found, "depth_before_blending"),
-            "blended objects are in the colour but not in the depth; take the depth after they "
-            "are drawn, or mask them");
+        text_add(finding_add_cause(found, "depth_before_blending"),
+                 "blended objects are %snot in the depth; take the depth after they are drawn, or "
+                 "mask them",
+                 capture->has_color ? "in the colour but " : "");
         *is_changed = true;
     }
     return succeeded;

@@ -57,6 +57,34 @@ static json_t *with_places(json_t *result, const finding *found) {
     return with(result, "fault", json_string(found->fault ? found->fault : "unknown"));
 }
 
+static json_t *with_parts(json_t *result, const finding *found) {
+    if (!found->judged) {
+        return with(result, "color",
+                    tally_json(&found->color, found->is_stored ? "stored" : "levels"));
+    }
+    static const char *const keys[] = {"color", "depth", NULL, "normal", "unlit"};
+    const error_tally *tallies[] = {&found->color, &found->depth, NULL, &found->normal,
+                                    &found->unlit};
+    json_t *judged = json_array();
+    for (tide_capture_part part = 0; (int)part < CAPTURE_PART_COUNT; part++) {
+        if (finding_judged(found, part)) {
+            const char *unit = part == TIDE_CAPTURE_DEPTH ? "metres" : "levels";
+            result = with(result, keys[part], tally_json(tallies[part], unit));
+            judged = followed_by(judged, json_string(keys[part]));
+        }
+    }
+    return with(result, "judged", judged);
+}
+
+static json_t *with_lines(json_t *result, const finding *found) {
+    json_t *lines = json_array();
+    for (const named_line *one = found->lines; one < found->lines + found->line_count; one++) {
+        lines = followed_by(lines, json_pack("{ss si ss}", "file", text_string(&one->file), "line",
+                                             one->line, "note", text_string(&one->note)));
+    }
+    return with(result, "lines", lines);
+}
+
 static json_t *with_pixels(json_t *result, const finding *found) {
     json_t *excuses = json_object();
     for (int reason = 0; reason < EXCUSE_COUNT; reason++) {
@@ -68,11 +96,8 @@ static json_t *with_pixels(json_t *result, const finding *found) {
     result = with(result, "excuses", excuses);
     result = with(result, "ignored", count_json(found->marked[MARK_IGNORED]));
     result = with(result, "ignored_share", json_real(finding_ignored_share(found)));
-    result =
-        with(result, "color", tally_json(&found->color, found->is_stored ? "stored" : "levels"));
-    if (found->has_depth) {
-        result = with(result, "depth", tally_json(&found->depth, "metres"));
-    }
+    result = with(result, "undetermined", count_json(found->undetermined));
+    result = with_parts(result, found);
     if (found->gpu.length > 0) {
         result = with(result, "gpu", text_json(&found->gpu));
     }
@@ -95,6 +120,9 @@ static json_t *finding_json(const finding *found) {
     result = with(result, "capture", text_json(&found->capture_path));
     if (found->width > 0) {
         result = with_pixels(result, found);
+    }
+    if (found->line_count > 0) {
+        result = with_lines(result, found);
     }
     json_t *warnings = json_array();
     for (int i = 0; i < found->warning_count; i++) {

@@ -40,6 +40,26 @@ static void describe_places(const finding *found, text *out) {
     }
 }
 
+/* A pass without colour must not be taken for more than it is. */
+static void describe_parts(const finding *found, text *out) {
+    static const char *const names[] = {"colour", "depth", NULL, "normals", "base colour"};
+    if (!found->judged || found->verdict != TIDE_PASS) {
+        return;
+    }
+    const char *separator = "  judged   ";
+    for (tide_capture_part part = 0; (int)part < CAPTURE_PART_COUNT; part++) {
+        if (finding_judged(found, part)) {
+            text_add(out, "%s%s", separator, names[part]);
+            separator = ", ";
+        }
+    }
+    if (!finding_judged(found, TIDE_CAPTURE_COLOR)) {
+        text_add(out, "; not the lighting%s",
+                 finding_judged(found, TIDE_CAPTURE_UNLIT) ? "" : " or any colour");
+    }
+    text_add(out, "%s\n", finding_judged(found, TIDE_CAPTURE_DEPTH) ? "" : "; not the depth");
+}
+
 static void describe_excuses(const finding *found, text *out) {
     text_add(out, "  excused  %" PRIu64 " of %d pixels", finding_excused(found),
              found->width * found->height);
@@ -52,6 +72,11 @@ static void describe_excuses(const finding *found, text *out) {
         }
     }
     text_add(out, "\n");
+    if (found->undetermined > 0) {
+        text_add(out,
+                 "  open     %" PRIu64 " pixels are undetermined: legal GPUs differ widely there\n",
+                 found->undetermined);
+    }
     if (found->gpu.length > 0 && found->verdict == TIDE_PASS) {
         text_add(out, "  gpu      %s\n", text_string(&found->gpu));
     }
@@ -70,7 +95,14 @@ void describe_finding(const finding *found, text *out) {
         describe_errors(found->is_stored ? "values" : "colour", &found->color,
                         found->is_stored ? "" : " levels", out);
         describe_errors("depth", &found->depth, " m", out);
+        describe_errors("normal", &found->normal, " levels", out);
+        describe_errors("unlit", &found->unlit, " levels", out);
+        describe_parts(found, out);
         describe_excuses(found, out);
+    }
+    for (const named_line *one = found->lines; one < found->lines + found->line_count; one++) {
+        text_add(out, "  line     %s:%d: %s\n", text_string(&one->file), one->line,
+                 text_string(&one->note));
     }
     for (int i = 0; i < found->warning_count; i++) {
         text_add(out, "  warning  %s\n", text_string(&found->warnings[i]));
@@ -89,8 +121,11 @@ void report_as_text(const tide_report *report, text *out) {
         const finding *found = &report->findings[i];
         text_add(out, "%s  %s", headlines[found->verdict], text_string(&found->name));
         if (report_is_list(report) && found->verdict == TIDE_PASS) {
-            text_add(out, " (%" PRIu64 " pixels excused, %.3g%% ignored)\n", finding_excused(found),
-                     100 * finding_ignored_share(found));
+            text_add(out, " (%" PRIu64 " pixels excused, %.3g%% ignored%s)\n",
+                     finding_excused(found), 100 * finding_ignored_share(found),
+                     found->judged && !finding_judged(found, TIDE_CAPTURE_COLOR)
+                         ? ", colour not judged"
+                         : "");
         } else {
             text_add(out, "\n");
             describe_finding(found, out);

@@ -4,6 +4,7 @@
 
 #include "check/picture_mistakes.h"
 #include "check/tolerance/blocks.h"
+#include "check/tolerance/surface_layers.h"
 #include "check/tolerance/trials.h"
 
 /* What a port is supposed to have drawn: the scene, or the scene with a mistake. */
@@ -11,7 +12,13 @@ typedef struct {
     const scene *world;
     variation mistakes;
     const curve_table *curve; /* optional */
+    const dvec3 *gamut;       /* optional: the rows of a matrix for the finished frame's light */
+    picture_form form;
+    tide_gpu gpu; /* the kind that may have drawn it */
 } variant;
+
+/* A sum of the HAS_ values. */
+unsigned variant_features(const variant *what);
 
 typedef struct {
     levels *color;
@@ -19,6 +26,8 @@ typedef struct {
 } canvas;
 
 bool canvas_create(canvas *target, const scene *world, bool with_depth, failure *error);
+/* A drawing of depth alone leaves the colour as it is. */
+void canvas_blacken(const canvas *target, const scene *world);
 void canvas_free(canvas *target);
 
 typedef struct {

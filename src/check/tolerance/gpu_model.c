@@ -6,6 +6,29 @@ static const struct {
     int count;
     const char *names[MAX_GPU_OPTIONS]; /* the reference's own option goes unsaid */
 } choices[CHOICE_COUNT] = {
+    [CHOICE_SAMPLE_PLACES] = {HAS_SAMPLES,
+                              EXCUSE_EDGE,
+                              2,
+                              {NULL, "samples placed from the bottom row"}},
+    [CHOICE_RESOLVE] = {HAS_SAMPLES,
+                        EXCUSE_TARGET,
+                        3,
+                        {NULL, "a resolve of encoded values", "a resolve of clamped light"}},
+    [CHOICE_SHADOW_TAPS] = {HAS_SHADOWS, EXCUSE_FILTERING, 2, {NULL, "one tap in the shadow map"}},
+    [CHOICE_DECODING] = {HAS_SRGB_TEXTURES,
+                         EXCUSE_FILTERING,
+                         2,
+                         {NULL, "sRGB decoded after filtering"}},
+    [CHOICE_SUBTEXELS] = {HAS_TEXTURES | HAS_MOBILE_GPU,
+                          EXCUSE_PRECISION,
+                          7,
+                          {NULL, "6 sub-texel bits", "6 truncated sub-texel bits",
+                           "5 sub-texel bits", "5 truncated sub-texel bits", "4 sub-texel bits",
+                           "4 truncated sub-texel bits"}},
+    [CHOICE_HALVES] = {HAS_MOBILE_GPU,
+                       EXCUSE_PRECISION,
+                       2,
+                       {NULL, "half floats for lookups and mediump"}},
     [CHOICE_SNAPPING] = {0, EXCUSE_EDGE, 2, {NULL, "4 sub-pixel bits"}},
     [CHOICE_TABLES] = {HAS_TABLES,
                        EXCUSE_FILTERING,
@@ -31,20 +54,31 @@ static const struct {
                           "8-bit blend arithmetic in the water's pictures"}},
     [CHOICE_ROUNDING] = {0, EXCUSE_TARGET, 2, {NULL, "colour rounded down"}}};
 
+static unsigned object_features(const scene_object *object, bool is_linear) {
+    const unsigned traits = object->stage->traits;
+    unsigned features = object->text ? HAS_PROGRAMS : 0U;
+    features |= traits & STAGE_NEEDS_BIAS_TABLE ? HAS_TABLES | HAS_FACETS : 0U;
+    features |= traits & STAGE_BLENDED ? HAS_BLENDING : 0U;
+    features |= traits & STAGE_MIRRORS ? HAS_PICTURES : 0U;
+    features |= traits & STAGE_READS_SCREEN ? HAS_TEXTURES : 0U;
+    for (int p = 0; p < object->stage->param_count; p++) {
+        if (object->values[p].texture) {
+            const bool is_decoded =
+                is_linear && object->stage->params[p].type == PARAM_COLOR_TEXTURE;
+            features |= HAS_TEXTURES | (is_decoded ? HAS_SRGB_TEXTURES : 0U);
+            features |=
+                object->text || object->values[p].filter == FILTER_TRILINEAR ? HAS_MIPS : 0U;
+        }
+    }
+    return features;
+}
+
 unsigned scene_features(const scene *world) {
     unsigned features = world->linear ? HAS_LINEAR_LIGHT : 0U;
+    features |= world->samples > 1 ? HAS_SAMPLES : 0U;
+    features |= world->sun.present && world->sun.shadow.present ? HAS_SHADOWS : 0U;
     for (int i = 0; i < world->object_count; i++) {
-        const scene_object *object = &world->objects[i];
-        const unsigned traits = object->stage->traits;
-        features |= traits & STAGE_NEEDS_BIAS_TABLE ? HAS_TABLES | HAS_FACETS : 0U;
-        features |= traits & STAGE_BLENDED ? HAS_BLENDING : 0U;
-        features |= traits & STAGE_MIRRORS ? HAS_PICTURES : 0U;
-        for (int p = 0; p < object->stage->param_count; p++) {
-            if (object->values[p].texture) {
-                features |= HAS_TEXTURES;
-                features |= object->values[p].filter == FILTER_TRILINEAR ? HAS_MIPS : 0U;
-            }
-        }
+        features |= object_features(&world->objects[i], world->linear);
     }
     return features;
 }
@@ -68,6 +102,10 @@ bool gpu_is_reference(const gpu_model *gpu) {
     return first_unlike(gpu, &(gpu_model){0}) == CHOICE_COUNT;
 }
 
+bool gpu_is_only_mobile(const gpu_model *gpu) {
+    return gpu->options[CHOICE_SUBTEXELS] > 0 || gpu->options[CHOICE_HALVES] > 0;
+}
+
 excuse gpu_excuse(const gpu_model *gpu, const gpu_model *other) {
     const int choice = first_unlike(gpu, other);
     return choice == CHOICE_COUNT ? EXCUSE_ROUNDING : choices[choice].reason;
@@ -83,14 +121,26 @@ void gpu_describe(const gpu_model *gpu, text *out) {
 }
 
 void gpu_vary(const gpu_model *gpu, variation *varied) {
-    varied->vertices.snaps_coarsely = gpu->options[CHOICE_SNAPPING];
-    varied->sampling.tables = (filter_arithmetic)gpu->options[CHOICE_TABLES];
-    varied->sampling.textures = (filter_arithmetic)gpu->options[CHOICE_TEXTURES];
-    varied->target.frame = (target_format)gpu->options[CHOICE_TARGET];
-    varied->target.pictures = (target_format)gpu->options[CHOICE_PICTURES];
-    varied->varies_vertices |= gpu->options[CHOICE_SNAPPING] > 0;
-    varied->varies_sampling |= gpu->options[CHOICE_TABLES] + gpu->options[CHOICE_TEXTURES] +
-                                   gpu->options[CHOICE_PICTURES] >
-                               0;
-    varied->varies_target |= gpu->options[CHOICE_TARGET] + gpu->options[CHOICE_PICTURES] > 0;
+    const int *options = gpu->options;
+    varied->flips_samples = options[CHOICE_SAMPLE_PLACES];
+    varied->resolves_encoded = options[CHOICE_RESOLVE] == 1;
+    varied->has_one_shadow_tap = options[CHOICE_SHADOW_TAPS];
+    varied->vertices.snaps_coarsely = options[CHOICE_SNAPPING];
+    varied->varies_vertices |= options[CHOICE_SNAPPING] > 0;
+
+    sampling_variation *sampling = &varied->sampling;
+    const int subtexels = options[CHOICE_SUBTEXELS];
+    sampling->subtexel_steps = subtexels > 0 ? (float)(64 >> (subtexels - 1) / 2) : 0;
+    sampling->truncates_subtexels = subtexels > 0 && subtexels % 2 == 0;
+    sampling->gives_halves = options[CHOICE_HALVES];
+    sampling->decodes_last = options[CHOICE_DECODING];
+    sampling->tables = (filter_arithmetic)options[CHOICE_TABLES];
+    sampling->textures = (filter_arithmetic)options[CHOICE_TEXTURES];
+    varied->varies_sampling |= subtexels || sampling->gives_halves || sampling->decodes_last ||
+                               sampling->tables || sampling->textures || options[CHOICE_PICTURES];
+
+    const bool clamps_samples = options[CHOICE_RESOLVE] == 2 && options[CHOICE_TARGET] == 0;
+    varied->target.frame = clamps_samples ? TARGET_BYTES : (target_format)options[CHOICE_TARGET];
+    varied->target.pictures = (target_format)options[CHOICE_PICTURES];
+    varied->varies_target |= varied->target.frame || varied->target.pictures;
 }

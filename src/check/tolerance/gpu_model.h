@@ -12,12 +12,23 @@ enum {
     HAS_BLENDING = 1 << 3,
     HAS_PICTURES = 1 << 4,
     HAS_LINEAR_LIGHT = 1 << 5,
-    HAS_FACETS = 1 << 6 /* triangles that are lit flat, as the stage with a table has */
+    HAS_FACETS = 1 << 6, /* triangles that are lit flat, as the stage with a table has */
+    HAS_SAMPLES = 1 << 7,
+    HAS_SHADOWS = 1 << 8,
+    HAS_SRGB_TEXTURES = 1 << 9,
+    HAS_PROGRAMS = 1 << 10,  /* shaders in text */
+    HAS_MOBILE_GPU = 1 << 11 /* not of the scene, but of the check */
 };
 
 unsigned scene_features(const scene *world);
 
 typedef enum {
+    CHOICE_SAMPLE_PLACES,
+    CHOICE_RESOLVE,
+    CHOICE_SHADOW_TAPS,
+    CHOICE_DECODING,
+    CHOICE_SUBTEXELS,
+    CHOICE_HALVES,
     CHOICE_SNAPPING,
     CHOICE_TABLES,
     CHOICE_TEXTURES,
@@ -38,6 +49,7 @@ typedef struct {
 int gpu_option_count(gpu_choice choice, unsigned features);
 
 bool gpu_is_reference(const gpu_model *gpu);
+bool gpu_is_only_mobile(const gpu_model *gpu);
 /* The excuse for what sets a model apart from another, by its most telling choice. */
 excuse gpu_excuse(const gpu_model *gpu, const gpu_model *other);
 void gpu_describe(const gpu_model *gpu, text *out);

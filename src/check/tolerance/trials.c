@@ -17,6 +17,9 @@
 #define SINE_ERROR 0x1p-11   /* absolute, as Vulkan allows */
 #define DEPTH_ERROR 0x1p-23f /* of the buffer's range: two steps of 24 bits */
 
+/* One step of 16 bits, the least that OpenGL ES and Vulkan allow. */
+#define SHORT_DEPTH_ERROR 0x1p-16f
+
 /* The shifts are askew, so that none runs along a row, a column or a diagonal. */
 static const trial single_cause_trials[SINGLE_CAUSE_TRIALS] = {
     {EXCUSE_EDGE, 0, .position = {1, 0.5f}},
@@ -92,7 +95,7 @@ static double nudge_waves(const scene_object *object, const trial *errors, uint3
         }
     }
     double fastest = 0;
-    if (has_waves) {
+    if (has_waves && (object->stage->traits & STAGE_WAVE_SURFACE)) {
         wave_train train;
         wave_train_of(object, &train);
         for (int i = 0; i < train.count; i++) {
@@ -132,7 +135,7 @@ static void vary_vertices(const trial *errors, const scene *world, variation *va
     vertices->seed = errors->seed;
     /* Time errs one way, so the phase must too. Seeded errors take their own signs. */
     vertices->rounding = (float)FLOAT_ERROR * (errors->seed ? errors->size : -errors->rounding);
-    vertices->depth_bias = errors->depth * DEPTH_ERROR;
+
     if (errors->seed) {
         vertices->scatter = errors->size * far_error;
         vertices->jitter = errors->size * position_error / 2;
@@ -144,8 +147,10 @@ static void vary_vertices(const trial *errors, const scene *world, variation *va
     varied->varies_vertices |= drifts || errors->seed;
 }
 
-void trial_vary(const trial *errors, const scene *world, variation *varied) {
+void trial_vary(const trial *errors, const scene *world, tide_gpu gpu, variation *varied) {
     vary_vertices(errors, world, varied);
+    varied->vertices.depth_bias =
+        errors->depth * (gpu == TIDE_GPU_MOBILE ? SHORT_DEPTH_ERROR : DEPTH_ERROR);
 
     sampling_variation *sampling = &varied->sampling;
     sampling->texel_shift[0] = errors->texel[0] * TEXEL_ERROR;

@@ -32,6 +32,6 @@ double time_error(const scene *world);
 
 /* `world` is a copy to edit, and is left alone unless trial_edits_scene. */
 bool trial_edit(const trial *errors, scene *world, failure *error);
-void trial_vary(const trial *errors, const scene *world, variation *varied);
+void trial_vary(const trial *errors, const scene *world, tide_gpu gpu, variation *varied);
 
 #endif

@@ -15,7 +15,9 @@ enum {
 
 typedef struct {
     int width, height;
+    bool has_color; /* otherwise it is black, and so is every drawing */
     levels *color;
+    uint8_t *alpha;       /* null if it is opaque */
     captured_depth depth; /* its `view` is null if there is none */
 } captured_frame;
 

@@ -6,12 +6,18 @@ bool comparison_create(comparison *compared, renderer *drawer, const scene *worl
                        const captured_frame *capture, failure *error) {
     *compared = (comparison){.drawer = drawer, .error = error, .capture = capture};
     const bool with_depth = capture->depth.view != NULL;
-    return block_set_create(&compared->blocks, world->width, world->height, error) &&
-           outliers_create(&compared->outliers, capture, &compared->blocks,
-                           renderer_threads(drawer), error) &&
-           canvas_create(&compared->reference, world, with_depth, error) &&
-           canvas_create(&compared->modelled, world, with_depth, error) &&
-           canvas_create(&compared->scratch, world, with_depth, error);
+    const bool is_made = block_set_create(&compared->blocks, world->width, world->height, error) &&
+                         outliers_create(&compared->outliers, capture, &compared->blocks,
+                                         renderer_threads(drawer), error) &&
+                         canvas_create(&compared->reference, world, with_depth, error) &&
+                         canvas_create(&compared->modelled, world, with_depth, error) &&
+                         canvas_create(&compared->scratch, world, with_depth, error);
+    if (is_made && !capture->has_color) {
+        canvas_blacken(&compared->reference, world);
+        canvas_blacken(&compared->modelled, world);
+        canvas_blacken(&compared->scratch, world);
+    }
+    return is_made;
 }
 
 void comparison_free(comparison *compared) {

@@ -37,7 +37,7 @@ bool choose_gpu(comparison *compared, const variant *what) {
         return false;
     }
     const block_set *blocks = &compared->blocks;
-    const unsigned features = scene_features(what->world);
+    const unsigned features = variant_features(what);
     bool is_alternative[CHOICE_COUNT][MAX_GPU_OPTIONS] = {0};
     int least = unexplained(compared, &compared->reference);
     for (gpu_choice choice = 0; choice < CHOICE_COUNT; choice++) {

@@ -70,7 +70,7 @@ static bool draw_later(comparison *compared, const variant *what, const block_se
 bool find_lateness(comparison *compared, const variant *what) {
     outlier_list *list = &compared->outliers;
     const bool is_step_legal = time_error(what->world) > STEP / 4;
-    if (list->count < LEAST_MENDED || is_step_legal) {
+    if (list->count < LEAST_MENDED || is_step_legal || !compared->capture->has_color) {
         return true;
     }
     if (!comparison_sample_blocks(compared) || !draw_later(compared, what, &compared->blocks)) {
@@ -88,7 +88,7 @@ bool find_lateness(comparison *compared, const variant *what) {
     for (outlier *one = list->items; one < list->items + list->count; one++) {
         const size_t i = outlier_pixel(list, one);
         if (is_off_after(compared, i, 0) && !is_off_after(compared, i, sign)) {
-            one->state |= IS_OFF_COLOR | IS_DRIFTING;
+            one->state |= IS_OFF_COLOR | IS_DRIFTING | IS_LATE;
         }
     }
     compared->wrong = outliers_choose_wrong(list, &compared->blocks);

@@ -11,7 +11,8 @@ enum {
     IS_OFF_DEPTH = 16,
     IS_STRAY_COLOR = 2,
     IS_STRAY_DEPTH = 4,
-    IS_DRIFTING = 8
+    IS_DRIFTING = 8,
+    IS_LATE = 32 /* as well as drifting */
 };
 enum {
     IS_OFF = IS_OFF_COLOR | IS_OFF_DEPTH,

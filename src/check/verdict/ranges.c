@@ -35,7 +35,7 @@ bool survey_frame(comparison *compared, const variant *what, tolerance_map *map)
     memset(map->reasons, MARK_SAME, count);
     map_include(compared, expected, gpu_excuse(&compared->gpu, &(gpu_model){0}), map);
 
-    const unsigned features = scene_features(what->world);
+    const unsigned features = variant_features(what);
     for (int index = 0; index < SINGLE_CAUSE_TRIALS; index++) {
         const drawing order = {what, compared->gpu, trial_at(index), NULL};
         if (trial_applies(&order.errors, features)) {
@@ -96,7 +96,7 @@ static bool include_drawing(pixel_survey *survey, excuse reason) {
 }
 
 static bool include_everything(pixel_survey *survey) {
-    const unsigned features = scene_features(survey->order.what->world);
+    const unsigned features = variant_features(survey->order.what);
     bool succeeded = include_drawing(survey, EXCUSE_ROUNDING);
     for (int index = 0; index < SINGLE_CAUSE_TRIALS && succeeded; index++) {
         survey->order.errors = trial_at(index);

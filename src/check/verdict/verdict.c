@@ -21,8 +21,7 @@ static void find_wrong(comparison *compared) {
 }
 
 static bool run_trial(comparison *compared, const drawing *order) {
-    if (compared->wrong == 0 ||
-        !trial_applies(&order->errors, scene_features(order->what->world))) {
+    if (compared->wrong == 0 || !trial_applies(&order->errors, variant_features(order->what))) {
         return true;
     }
     if (!draw_variant(compared->drawer, order, &compared->scratch, compared->error)) {
@@ -35,7 +34,7 @@ static bool run_trial(comparison *compared, const drawing *order) {
 }
 
 static void excuse_slivers(comparison *compared, const variant *what) {
-    const bool has_facets = scene_features(what->world) & HAS_FACETS;
+    const bool has_facets = variant_features(what) & HAS_FACETS;
     if (outliers_excuse_slivers(&compared->outliers, comparison_expected(compared), compared->wrong,
                                 has_facets)) {
         compared->wrong = 0;
@@ -147,7 +146,8 @@ static uint8_t mark_by_color(levels actual, levels reference, uint8_t gpu_reason
     return distance <= LEVEL / 2 ? MARK_SAME : distance <= STRAY_GAP ? EXCUSE_ROUNDING : gpu_reason;
 }
 
-void mark_pixels(const comparison *compared, uint8_t *marks, finding *found) {
+wrong_pixels mark_pixels(const comparison *compared, uint8_t *marks) {
+    wrong_pixels wrong = {0};
     const captured_frame *capture = compared->capture;
     const outlier_list *list = &compared->outliers;
     const size_t count = (size_t)capture->width * (size_t)capture->height;
@@ -161,16 +161,17 @@ void mark_pixels(const comparison *compared, uint8_t *marks, finding *found) {
         const bool is_drifting = one->state & IS_DRIFTING;
         if (one->state & (is_drifting ? IS_OFF_DEPTH : IS_STRAY_DEPTH)) {
             marks[i] = MARK_WRONG_DEPTH;
-            tally_add(&found->depth, fabsf(capture->depth.view[i] - compared->reference.depth[i]),
+            tally_add(&wrong.depth, fabsf(capture->depth.view[i] - compared->reference.depth[i]),
                       one->x, one->y);
         }
         if (one->state & (is_drifting ? IS_OFF_COLOR : IS_STRAY_COLOR)) {
             marks[i] = MARK_WRONG_COLOR;
             const int distance = levels_distance(capture->color[i], compared->reference.color[i]);
-            tally_add(&found->color, floor(10.0 * distance / LEVEL + 0.5) / 10, one->x, one->y);
+            tally_add(&wrong.color, floor(10.0 * distance / LEVEL + 0.5) / 10, one->x, one->y);
         }
         if (!(one->state & IS_WRONG) && one->reason != MARK_SAME) {
             marks[i] = one->reason;
         }
     }
+    return wrong;
 }

@@ -11,7 +11,11 @@
 /* The variant's reference must have been drawn. It passes if `wrong` is then 0. */
 bool judge_variant(comparison *compared, const variant *what);
 
+typedef struct {
+    error_tally color, depth;
+} wrong_pixels;
+
 /* Gives each pixel its mark, and tallies the wrong ones. */
-void mark_pixels(const comparison *compared, uint8_t *marks, finding *found);
+wrong_pixels mark_pixels(const comparison *compared, uint8_t *marks);
 
 #endif

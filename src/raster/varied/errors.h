@@ -13,6 +13,11 @@ INLINE vfloat next_error(vuint *state) {
     return to_float((vint)*state >> 8) * 0x1p-23f;
 }
 
+/* To 11 significant bits, whatever its size. */
+INLINE vfloat rounded_to_half(vfloat value) {
+    return (vfloat)(((vuint)value + 0x1000U) & ~0x1fffU);
+}
+
 /* For a stage that magnifies rounding: the value as another GPU might have it, had it come from
  * numbers of that magnitude. The reference leaves it as it is. */
 INLINE vfloat with_rounding_error(const vertex_variation *varied, vfloat value, vfloat magnitude) {

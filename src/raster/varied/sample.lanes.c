@@ -1,5 +1,6 @@
 /* A texture lookup with a GPU's arithmetic, a trial's errors, or a port's mistake. */
 #include "raster/sample.h"
+#include "raster/varied/errors.h"
 
 /* One channel of a lookup, in the texels' own units. */
 typedef struct {
@@ -12,6 +13,7 @@ typedef struct {
     lookup_mistake mistake;
     filter_arithmetic arithmetic;
     int channel_count;
+    bool decodes_last;
 } lookup;
 
 static lookup_mistake mistake_in(const sampler *from, const misreading *misread) {
@@ -65,7 +67,7 @@ static vfloat convert_texel(const lookup *how, vfloat texel, float unit) {
     if (how->mistake == LOOKUP_TEXELS_DECODED) {
         return srgb_light(texel * unit) / unit;
     }
-    if (how->mistake == LOOKUP_NOT_DECODED) {
+    if (how->mistake == LOOKUP_NOT_DECODED || how->decodes_last) {
         return encode(texel * unit) / unit;
     }
     return srgb_light(vround(srgb_levels(texel)) * (1 / 255.0f));
@@ -74,7 +76,8 @@ static vfloat convert_texel(const lookup *how, vfloat texel, float unit) {
 static bool converts_texels(const lookup *how) {
     const bool is_light_picture =
         how->from.source == SOURCE_PICTURE && how->from.texture->format == TEXELS_FLOAT;
-    return how->mistake == LOOKUP_TEXELS_DECODED || how->mistake == LOOKUP_NOT_DECODED ||
+    return how->decodes_last || how->mistake == LOOKUP_TEXELS_DECODED ||
+           how->mistake == LOOKUP_NOT_DECODED ||
            (is_light_picture && how->from.varied->target.pictures != TARGET_FLOAT);
 }
 
@@ -95,6 +98,10 @@ INLINE vfloat vary_coordinate(const lookup *how, vfloat uv, vfloat size, int axi
                         (how->mistake == LOOKUP_OFFSET ? mistaken_offset(how, axis) : 0);
     if (shift != 0) {
         uv += shift / size;
+    }
+    if (varied->subtexel_steps > 0 && (!is_table || how->arithmetic != FILTER_IN_FLOAT)) {
+        const vfloat steps = size * varied->subtexel_steps;
+        return vfloor(uv * steps + (varied->truncates_subtexels ? 0 : 0.5f)) / steps;
     }
     return how->arithmetic == FILTER_SHORT_ADDRESSES ? vfloor(uv * 0x1p16f) * 0x1p-16f : uv;
 }
@@ -157,7 +164,8 @@ static vfloat finish_channel(const lookup *how, const filtered *result, int c, v
     const float mip_bias = how->from.filter == FILTER_TRILINEAR ? how->varied->mip_bias[c % 2] : 0;
     const vfloat bias = linear(saturate(level + how->varied->level_bias), mip_bias, own_bias);
     const bool is_color = c < 3;
-    vfloat value = result->channel[c];
+    vfloat value =
+        how->decodes_last && is_color ? srgb_light(result->channel[c]) : result->channel[c];
     if (how->from.texture->format != TEXELS_FLOAT) {
         value = how->arithmetic == FILTER_RESULT_ROUNDED ? vfloor(value + 0.5f) : value;
         value = clamp(value + bias, 0, 255) * (1 / 255.0f);
@@ -169,14 +177,17 @@ static vfloat finish_channel(const lookup *how, const filtered *result, int c, v
     } else if (how->from.source != SOURCE_FLOAT_TABLE) {
         value *= 1 + own_bias / 255;
     }
+    value = how->varied->gives_halves ? rounded_to_half(value) : value;
     return is_color && how->mistake == LOOKUP_RESULT_DECODED ? srgb_light(value) : value;
 }
 
 rgba sample_varied(const sampler *from, vec2 uv, vfloat level) {
     const sampling_variation *varied = &from->varied->sampling;
     const bool is_grey = from->texture->format == TEXELS_GREY8;
-    lookup how = {*from, varied, mistake_in(from, &varied->misread), FILTER_IN_FLOAT,
-                  is_grey ? 1 : 4};
+    lookup how = {*from,           varied,          mistake_in(from, &varied->misread),
+                  FILTER_IN_FLOAT, is_grey ? 1 : 4, false};
+    how.decodes_last = varied->decodes_last && from->source == SOURCE_8_BIT_SRGB &&
+                       how.mistake != LOOKUP_TEXELS_DECODED && how.mistake != LOOKUP_NOT_DECODED;
     if (how.mistake == LOOKUP_UPSIDE_DOWN) {
         uv.y = 1.0f - uv.y;
     } else if (how.mistake == LOOKUP_NEAREST) {

@@ -3,6 +3,7 @@
  * A stored colour is rounded when it is read back, not when it is written. That comes to the same,
  * and leaves the last write unrounded, so that the verdict can see how near to a tie it is. */
 #include "raster/tile.h"
+#include "raster/varied/errors.h"
 
 static vfloat from_levels(const pass *job, vfloat levels) {
     const vfloat value = saturate(levels * (1 / 255.0f));
@@ -18,11 +19,6 @@ static vfloat from_byte(const pass *job, vfloat byte) {
     return from_levels(job, byte + job->varied->target.bias * (job->encodes_srgb ? 2.0f : 1.0f));
 }
 
-/* Some GPUs hand alpha to the blender as a half float, which decides ties such as 0.7 * 255. */
-static vfloat to_half(vfloat value) {
-    return (vfloat)(((vint)saturate(value) + 0x1000) & ~0x1fff);
-}
-
 static vfloat blend_channel(const pass *job, vfloat source, vfloat alpha, vfloat destination) {
     const target_variation *varied = &job->varied->target;
     const target_format format = job->is_seen ? varied->frame : varied->pictures;
@@ -35,7 +31,8 @@ static vfloat blend_channel(const pass *job, vfloat source, vfloat alpha, vfloat
                     saturate(alpha + varied->alpha_bias / 255));
     }
     const vfloat fresh = to_byte(job, source);
-    const vfloat given = format == TARGET_BYTE_SOURCE ? to_half(alpha) : alpha;
+    /* Some GPUs hand alpha to the blender as a half float, which decides ties such as 0.7 * 255. */
+    const vfloat given = format == TARGET_BYTE_SOURCE ? rounded_to_half(saturate(alpha)) : alpha;
     const vfloat weight = vround(linear(given, 255, varied->alpha_bias)) * (1 / 255.0f);
     if (format == TARGET_BYTE_PRODUCTS && !job->encodes_srgb) {
         return from_levels(job, vround(fresh * weight) + vround(stored * (1.0f - weight)));
