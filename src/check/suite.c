@@ -28,10 +28,10 @@ static bool edit_scene(const check_tools *tools, const suite_check *listed, scen
 }
 
 static scene *load_scene(const check_tools *tools, const suite_check *listed) {
-if (listed->trouble) {
-*tools->error = *listed->trouble;
-return NULL;
-}
+    if (listed->trouble) {
+        *tools->error = *listed->trouble;
+        return NULL;
+    }
     const int threads = scene_swap_threads(renderer_threads(tools->drawer));
     scene *world = scene_load(listed->scene_path, renderer_stages(), tools->warnings, tools->error);
     const bool is_edited = world && edit_scene(tools, listed, world);
@@ -70,11 +70,11 @@ static bool exists(const char *path, failure *error) {
 
 static bool run_check(const suite_run *run, const suite_check *listed) {
     const check_tools *tools = run->tools;
-if (listed->trouble) {
-*tools->error = *listed->trouble;
-return add_trouble(run, listed, listed->scene_path != NULL);
-}
-for (int part = 0; part < CAPTURE_PART_COUNT; part++) {
+    if (listed->trouble) {
+        *tools->error = *listed->trouble;
+        return add_trouble(run, listed, listed->scene_path != NULL);
+    }
+    for (int part = 0; part < CAPTURE_PART_COUNT; part++) {
         const char *path = listed->capture->parts[part].path;
         if (path && !exists(path, tools->error)) {
             return add_trouble(run, listed, part != TIDE_CAPTURE_MASK);

@@ -260,13 +260,13 @@ typedef struct {
     suite_visitor *visit;
     void *user;
     size_t index, count;
-failure trouble; /* of the present check */
+    failure trouble; /* of the present check */
 } suite_walk;
 
 /* Only a lack of memory stops the suite. */
 static bool resolve(suite_walk *walk, const char *name, char **path, failure *error) {
-*path = path_resolve(walk->directory, name, &walk->trouble);
-return *path || walk->trouble.status != TIDE_ERROR_MEMORY || FAIL_MEMORY(error);
+    *path = path_resolve(walk->directory, name, &walk->trouble);
+    return *path || walk->trouble.status != TIDE_ERROR_MEMORY || FAIL_MEMORY(error);
 }
 
 static bool name_files(suite_walk *walk, const suite_entry *entry, const combination *chosen,
@@ -280,7 +280,8 @@ static bool name_files(suite_walk *walk, const suite_entry *entry, const combina
     text_free(&name);
     for (int part = 0; part < CAPTURE_PART_COUNT && succeeded; part++) {
         if (listed->parts[part].file) {
-            succeeded = fill_pattern(listed->parts[part].file, chosen, &name, error) && resolve(walk, text_string(&name), &capture->parts[part].path, error);
+            succeeded = fill_pattern(listed->parts[part].file, chosen, &name, error) &&
+                        resolve(walk, text_string(&name), &capture->parts[part].path, error);
             text_free(&name);
         }
     }
@@ -293,17 +294,20 @@ static bool visit_check(suite_walk *walk, const suite_entry *entry, size_t index
     combination chosen;
     tide_capture capture = {0};
     text file = {0};
-char *scene_path = NULL;
-walk->trouble.status = TIDE_OK;
+    char *scene_path = NULL;
+    walk->trouble.status = TIDE_OK;
     bool succeeded = (combine(entry, index, &chosen) || FAIL_MEMORY(error)) &&
                      read_storage(entry->node, listed, &capture) &&
                      name_files(walk, entry, &chosen, &capture) &&
-                     fill_pattern(main_file(listed), &chosen, &file, error) && resolve(walk, listed->scene, &scene_path, error);
+                     fill_pattern(main_file(listed), &chosen, &file, error) &&
+                     resolve(walk, listed->scene, &scene_path, error);
     const suite_check check = {
-        walk->index++, walk->count, listed->scene, text_string(&file),
-        scene_path,    &capture,    chosen.time,   {listed->size[0], listed->size[1]},
-        chosen.edits, walk->trouble.status == TIDE_OK ? NULL : &walk->trouble};
-succeeded = succeeded && walk->visit(walk->user, &check);
+        walk->index++, walk->count,
+        listed->scene, text_string(&file),
+        scene_path,    &capture,
+        chosen.time,   {listed->size[0], listed->size[1]},
+        chosen.edits,  walk->trouble.status == TIDE_OK ? NULL : &walk->trouble};
+    succeeded = succeeded && walk->visit(walk->user, &check);
     free(scene_path);
     text_free(&file);
     capture_clear(&capture);

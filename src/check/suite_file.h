@@ -13,10 +13,10 @@ typedef struct {
     const char *main_file;  /* the same, of the capture */
     const char *scene_path;
     const tide_capture *capture;
-    double time;   /* NaN: the scene's own */
-    int size[2];   /* 0: the scene's own */
-    json_t *edits; /* by key, as for --set */
-const failure *trouble; /* not null: one of its paths is not an ordinary file, and is null */
+    double time;            /* NaN: the scene's own */
+    int size[2];            /* 0: the scene's own */
+    json_t *edits;          /* by key, as for --set */
+    const failure *trouble; /* not null: one of its paths is not an ordinary file, and is null */
 } suite_check;
 
 typedef bool suite_visitor(void *user, const suite_check *check);

@@ -2,10 +2,12 @@
  * does but one helps a lot, that one is assumed and the search runs again, for a second mistake. */
 #include "check/diagnosis/diagnosis.h"
 
+#include "check/diagnosis/light_model.h"
 #include "check/diagnosis/mistakes.h"
 #include "check/diagnosis/settings.h"
 #include "check/diagnosis/shortlist.h"
 #include "check/diagnosis/storage.h"
+#include "check/diagnosis/undeclared.h"
 
 enum {
     MOST_MISTAKES = 3,
@@ -28,7 +30,10 @@ typedef struct {
     int assumed_count;
     int sure_count; /* of those, from the first */
     int drawings;
-    bool is_explained, is_antialiased;
+    bool is_explained;
+    /* Mistakes that no candidate draws, and that end the search. */
+    bool is_antialiased, is_dithered;
+    int samples; /* with which the capture passes, or 0 */
     text alternative;
 } diagnosis;
 
@@ -107,16 +112,44 @@ static void retry_on_reference_gpu(round_of_search *work) {
     }
 }
 
+static void try_known_mistakes(cause_search *search) {
+    const tide_capture_part part = search->base->form.part;
+    if (part == TIDE_CAPTURE_COLOR || part == TIDE_CAPTURE_UNLIT) {
+        try_color_mistakes(search);
+    }
+    if (part == TIDE_CAPTURE_COLOR) {
+        try_light_mistakes(search);
+    }
+    if (part == TIDE_CAPTURE_COLOR && search->base->world->linear) {
+        try_tone_mistakes(search);
+    }
+    try_geometry_mistakes(search);
+    try_texture_mistakes(search);
+}
+
+static bool is_smoothed(const diagnosis *whole) {
+    return whole->is_antialiased || whole->is_dithered;
+}
+
+static bool find_smoothing(diagnosis *whole, cause_search *search) {
+    const bool has_samples = search->base->world->samples > 1;
+    whole->is_dithered = looks_dithered(search);
+    whole->is_antialiased = !whole->is_dithered && !has_samples && looks_antialiased(search);
+    if ((whole->is_antialiased || (has_samples && !whole->is_dithered)) &&
+        search->base->form.part == TIDE_CAPTURE_COLOR) {
+        search->has_failed =
+            search->has_failed ||
+            !find_samples(search->compared, candidate_variant(search->base), &whole->samples);
+        whole->is_antialiased |= whole->samples > 0;
+    }
+    return is_smoothed(whole);
+}
+
 static void search_for_answer(round_of_search *work) {
     cause_search *search = &work->search;
     work->setting_count = list_settings(search, work->settings);
     note_step(work);
-    if (search->base->form.part == TIDE_CAPTURE_COLOR ||
-        search->base->form.part == TIDE_CAPTURE_UNLIT) {
-        try_color_mistakes(search);
-    }
-    try_geometry_mistakes(search);
-    try_texture_mistakes(search);
+    try_known_mistakes(search);
     /* Before settling, since half a texel can pass for a moment's scrolling. */
     fit_setting(work, INDEX_OF_TIME, EFFORT_LIKELY);
     if (is_settled(search, 1)) {
@@ -130,8 +163,7 @@ static void search_for_answer(round_of_search *work) {
         retry_on_reference_gpu(work);
     }
     if (!shortlist_answer(search)) {
-        work->whole->is_antialiased = looks_antialiased(search);
-        if (work->whole->is_antialiased) {
+        if (find_smoothing(work->whole, search)) {
             return;
         }
     } else if (has_no_double(search)) {
@@ -167,7 +199,7 @@ static bool run_round(diagnosis *whole) {
     if (is_open) {
         search_for_answer(work);
     }
-    if (is_open && !whole->is_antialiased) {
+    if (is_open && !is_smoothed(whole)) {
         candidate *next = shortlist_answer(search);
         const candidate *alternative = next ? shortlist_alternative(search, next) : NULL;
         if (alternative && alternative->cost < next->cost + 4) {
@@ -205,10 +237,30 @@ static bool run_rounds(diagnosis *whole) {
     return true;
 }
 
+static void name_smoothing(const diagnosis *whole) {
+    finding *found = whole->found;
+    if (whole->is_dithered) {
+        text_add(finding_add_cause(found, "dithered"),
+                 "noise of about a level was added; turn dithering, or debanding, off");
+    } else if (whole->samples == 1) {
+        text_add(finding_add_cause(found, "not_antialiased"),
+                 "edges are not smoothed; turn multisampling on, or set the scene's samples to 1");
+    } else if (whole->samples > 1) {
+        text_add(finding_add_cause(found, "antialiased"),
+                 "edges are smoothed by %dx multisampling; set the scene's samples to %d, or turn "
+                 "it off",
+                 whole->samples, whole->samples);
+    } else {
+        text_add(finding_add_cause(found, "antialiased"),
+                 "edges are smoothed, but no count of samples draws them so; turn anti-aliasing "
+                 "and alpha to coverage off, and capture at the scene's size");
+    }
+}
+
 static void name_mistakes(const diagnosis *whole) {
     finding *found = whole->found;
     const int count =
-        whole->is_explained || whole->is_antialiased ? whole->assumed_count : whole->sure_count;
+        whole->is_explained || is_smoothed(whole) ? whole->assumed_count : whole->sure_count;
     for (int i = 1; i < count; i++) {
         const candidate *guess = whole->assumed[i];
         if (!found->cause && guess->field.count > 0) {
@@ -222,18 +274,31 @@ static void name_mistakes(const diagnosis *whole) {
     }
     found->explanation.failed |= whole->alternative.failed;
     const size_t left = whole->assumed[count - 1]->wrong;
-    if (whole->is_antialiased) {
-        text_add(finding_add_cause(found, "antialiased"),
-                 "edges are smoothed; turn multisampling off, and capture at the scene's size");
+    if (is_smoothed(whole)) {
+        name_smoothing(whole);
     } else if (found->cause && left > 0) {
         text_add(&found->explanation, "; %zu pixel%s wrong even so", left,
                  left == 1 ? " is" : "s are");
     }
 }
 
-bool diagnose(judged_part *part, const progress_sink *progress, finding *found) {
+static bool undo_storage(judged_part *part, finding *found, bool *is_changed) {
     comparison *compared = &part->compared;
     captured_frame *capture = &part->capture;
+    if (part->wrong.color.pixels > 0) {
+        *is_changed =
+            undo_color_storage(compared, capture, found) || undo_alpha(compared, capture, found);
+    }
+    if (part->wrong.depth.pixels == 0) {
+        return true;
+    }
+    *is_changed |= undo_depth_storage(compared, capture, found);
+    return undo_early_depth(compared, capture, part->what.world, found, is_changed);
+}
+
+static bool search_for_mistakes(judged_part *part, const progress_sink *progress, bool is_changed,
+                                finding *found) {
+    comparison *compared = &part->compared;
     diagnosis whole = {
         compared,           progress,       found, {candidate_of_variant(&part->what)},
         .assumed_count = 1, .sure_count = 1};
@@ -241,26 +306,44 @@ bool diagnose(judged_part *part, const progress_sink *progress, finding *found) 
     if (!as_given) {
         return FAIL_MEMORY(compared->error);
     }
-    as_given->wrong = compared->wrong;
-    bool is_changed = part->wrong.color.pixels > 0 && undo_color_storage(compared, capture, found);
-    is_changed |= part->wrong.depth.pixels > 0 && undo_depth_storage(compared, capture, found);
-    bool succeeded = (part->wrong.depth.pixels == 0 ||
-                      undo_early_depth(compared, capture, part->what.world, found, &is_changed)) &&
-                     (!is_changed || candidate_judge(compared, as_given)) &&
-                     (as_given->wrong == 0 || run_rounds(&whole));
+    bool succeeded =
+        candidate_judge(compared, as_given) && (as_given->wrong == 0 || run_rounds(&whole));
     if (succeeded) {
         name_mistakes(&whole);
     }
     if (succeeded && whole.is_explained) {
         const variant drawn = candidate_variant(whole.assumed[whole.assumed_count - 1]);
         succeeded = locate_known_fault(part, &drawn, found);
-    } else if (is_changed || whole.is_antialiased) {
+    } else if (is_changed || is_smoothed(&whole)) {
         found->fault = "capture";
     }
-    report_progress(progress, "diagnosing", 1, 1);
     for (int i = 0; i < whole.assumed_count; i++) {
         candidate_free(whole.assumed[i]);
     }
     text_free(&whole.alternative);
+    return succeeded;
+}
+
+bool diagnose(judged_part *part, const progress_sink *progress, finding *found) {
+    bool is_changed = false;
+    mobile_verdict mobile = MOBILE_FAILS;
+    text arithmetic = {0};
+    report_progress(progress, "diagnosing", 0, 1);
+    bool succeeded =
+        undo_storage(part, found, &is_changed) &&
+        (is_changed || part->what.gpu == TIDE_GPU_MOBILE ||
+         judge_as_mobile(&part->compared, part->what, &mobile, &arithmetic)) &&
+        (mobile == MOBILE_SHOWS || search_for_mistakes(part, progress, is_changed, found));
+    if (succeeded && !found->cause && mobile != MOBILE_FAILS) {
+        text *out = finding_add_cause(found, "precision");
+        text_add(out,
+                 "only a mobile GPU may draw this, with %s; if it is from one, check it with --gpu "
+                 "mobile",
+                 text_string(&arithmetic));
+        out->failed |= arithmetic.failed;
+    }
+    text_free(&arithmetic);
+    succeeded = succeeded && (found->cause || find_light_model(part, found));
+    report_progress(progress, "diagnosing", 1, 1);
     return succeeded;
 }

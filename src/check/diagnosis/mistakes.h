@@ -4,14 +4,19 @@
 
 #include "check/diagnosis/search.h"
 
-/* Encoding, decoding and tone curves. */
+/* Encoding, decoding, and curves on the finished frame. */
 void try_color_mistakes(cause_search *search);
+/* What engines do to light: tone curves, a wider gamut, and the factor of pi. */
+void try_tone_mistakes(cause_search *search);
+void try_light_mistakes(cause_search *search);
 /* Samplers, and textures that were loaded or bound wrongly. */
 void try_texture_mistakes(cause_search *search);
 /* Culling, the direction of Y, and objects that are missing or misplaced. */
 void try_geometry_mistakes(cause_search *search);
 
-/* This one submits nothing, and only says whether the capture is the base with smoothed edges. */
+/* These submit nothing, and only say whether the capture is the base with smoothed edges, or with
+ * faint noise. */
 bool looks_antialiased(cause_search *search);
+bool looks_dithered(const cause_search *search);
 
 #endif

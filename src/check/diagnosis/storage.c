@@ -37,6 +37,63 @@ bool undo_color_storage(comparison *compared, captured_frame *capture, finding *
 }
 
 typedef struct {
+    bool divides, in_light;
+} alpha_mistake;
+
+static bool is_translucent(const captured_frame *capture, size_t i) {
+    return capture->alpha[i] < UINT8_MAX && !capture->color[i].ignored;
+}
+
+/* Alpha is known to half a level, and the colour may have been rounded before. */
+static bool fits_alpha(alpha_mistake mistake, levels right, uint8_t alpha, levels actual) {
+    levels ends[2];
+    for (int end = 0; end < 2; end++) {
+        const double share =
+            clamp_double((alpha + (end == mistake.divides ? -0.5 : 0.5)) / UINT8_MAX, 1e-6, 1);
+        for (int c = 0; c < 3; c++) {
+            const double value =
+                level_to_light(max_int(right.rgb[c] + (end ? LEVEL : -LEVEL), 0), mistake.in_light);
+            ends[end].rgb[c] =
+                level_from_light(mistake.divides ? value / share : value * share, mistake.in_light);
+        }
+    }
+    return levels_gap(actual, ends[0], ends[1]) <= STRAY_GAP;
+}
+
+static bool explains_translucent_pixels(const comparison *compared, alpha_mistake mistake) {
+    const captured_frame *capture = compared->capture;
+    const levels *right = comparison_expected(compared)->color;
+    size_t off = 0;
+    size_t explained = 0;
+    for (size_t i = 0; i < (size_t)capture->width * (size_t)capture->height; i++) {
+        if (is_translucent(capture, i) &&
+            levels_distance(capture->color[i], right[i]) > STRAY_GAP) {
+            off++;
+            explained += fits_alpha(mistake, right[i], capture->alpha[i], capture->color[i]);
+        }
+    }
+    return off * 2 > compared->wrong && explained * 10 >= off * 9;
+}
+
+bool undo_alpha(const comparison *compared, captured_frame *capture, finding *found) {
+    for (int k = 0; k < 4 && capture->alpha; k++) {
+        const alpha_mistake mistake = {k / 2, k % 2};
+        if (explains_translucent_pixels(compared, mistake)) {
+            for (size_t i = 0; i < (size_t)capture->width * (size_t)capture->height; i++) {
+                capture->color[i].ignored |= is_translucent(capture, i);
+            }
+            text_add(finding_add_cause(found, "premultiplied_alpha"),
+                     "the colour was %s the alpha left in the target, %s; keep the target opaque",
+                     mistake.divides ? "divided by" : "multiplied by",
+                     mistake.divides ? "as if it were premultiplied"
+                                     : "as a premultiplied picture is");
+            return true;
+        }
+    }
+    return false;
+}
+
+typedef struct {
     tide_depth_convention convention;
     bool over_far;
     const picture_mistake *order; /* null: as it is */

@@ -9,6 +9,9 @@
 /* Rows, columns or channels in the wrong order. */
 bool undo_color_storage(comparison *compared, captured_frame *capture, finding *found);
 
+/* Colour multiplied, or divided, by the alpha that the target was left with. */
+bool undo_alpha(const comparison *compared, captured_frame *capture, finding *found);
+
 /* Another convention than the declared one, or rows or columns in the wrong order. */
 bool undo_depth_storage(const comparison *compared, captured_frame *capture, finding *found);
 

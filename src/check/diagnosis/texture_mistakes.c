@@ -300,12 +300,75 @@ static void try_loading_and_binding(cause_search *search, const lookup_list *lis
     }
 }
 
+/* What a loader does unless it is told otherwise. These come together, and none alone need help. */
+enum { LOADER_FLIPS = 1, LOADER_CLAMPS = 2, LOADER_ADDS_MIPS = 4, LOADER_HABITS = 8 };
+
+/* Returns the habits that change the texture. */
+static unsigned apply_habits(const scene *world, const texture *image, unsigned habits) {
+    unsigned applied = habits & LOADER_FLIPS;
+    for (int i = 0; i < world->object_count; i++) {
+        for (int p = 0; p < world->objects[i].stage->param_count; p++) {
+            param_value *value = &world->objects[i].values[p];
+            if (value->texture == image && (habits & LOADER_CLAMPS) && value->wrap != WRAP_CLAMP) {
+                value->wrap = WRAP_CLAMP;
+                applied |= LOADER_CLAMPS;
+            }
+            if (value->texture == image && (habits & LOADER_ADDS_MIPS) &&
+                value->filter != FILTER_TRILINEAR) {
+                value->filter = FILTER_TRILINEAR;
+                applied |= LOADER_ADDS_MIPS;
+            }
+        }
+    }
+    return applied;
+}
+
+static void try_loader(cause_search *search, const lookup_list *list, unsigned habits) {
+    static const struct {
+        const char *cause, *predicate;
+    } words[] = {{"texture_upside_down", "read upside down"},
+                 {"clamp_for_repeat", "clamped at the edges instead of repeated"},
+                 {"mipmaps_added", "read with mipmaps"}};
+    const int first = __builtin_ctz(habits);
+    candidate *guess = propose_for(search, words[first].cause, list, (1U << list->count) - 1,
+                                   words[first].predicate);
+    if (!guess) {
+        return;
+    }
+    misreading flip = {LOOKUP_UPSIDE_DOWN, .texture_count = list->count};
+    unsigned applied = 0;
+    for (int i = 0; i < list->count; i++) {
+        flip.textures[i] = list->named[i].image;
+        applied |= apply_habits(guess->world, list->named[i].image, habits);
+    }
+    if (habits & LOADER_FLIPS) {
+        guess->mistakes.sampling.misread = flip;
+        guess->mistakes.varies_sampling = true;
+    }
+    for (size_t k = (size_t)first + 1; k < COUNT_OF(words); k++) {
+        if (habits >> k & 1) {
+            text_add(&guess->explanation, "; also %s", words[k].predicate);
+            guess->cost += 0.3;
+        }
+    }
+    text_add(&guess->explanation, ", as by a loader's defaults");
+    if (applied == habits) {
+        search_submit(search, guess);
+    } else {
+        candidate_free(guess);
+    }
+}
+
 void try_texture_mistakes(cause_search *search) {
     const lookup_list list = list_lookups(search);
     /* A variation holds one misreading. */
     const bool can_misread = search->base->mistakes.sampling.misread.mistake == LOOKUP_RIGHT;
     for (size_t i = 0; i < COUNT_OF(lookup_faults) && can_misread; i++) {
         try_fault(search, &lookup_faults[i], &list);
+    }
+    for (unsigned habits = LOADER_FLIPS | LOADER_CLAMPS;
+         habits < LOADER_HABITS && can_misread && list.count > 0; habits++) {
+        try_loader(search, &list, habits);
     }
     try_loading_and_binding(search, &list);
 }

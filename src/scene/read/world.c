@@ -74,6 +74,22 @@ static const field_spec sky_fields[] = {
 static const record_spec sky_record = RECORD_OF(sky_fields);
 #undef AT
 
+#define AT(member) offsetof(scene_tone, member)
+static const field_spec tone_fields[] = {
+    {"curve", FIELD_CHOICE, PARAM_HAS_DEFAULT, AT(curve), "One of three.js's or of Godot's",
+     .choices = tone_curve_names},
+    {"exposure", FIELD_NUMBER, PARAM_HAS_DEFAULT, AT(exposure), "Multiplies the light first",
+     .low = 0, .high = 1e6, .initial = {1}},
+    {"white", FIELD_NUMBER, PARAM_HAS_DEFAULT, AT(white),
+     "The light that Godot's Reinhard, filmic and ACES curves take to 1", .low = 0.01, .high = 1e6,
+     .initial = {1}},
+    {"whole_frame", FIELD_BOOL, PARAM_OPTIONAL, AT(whole_frame),
+     .meaning = "Maps the finished frame, background too, and not each fragment; if absent, true "
+                "for Godot's curves"},
+};
+static const record_spec tone_record = RECORD_OF(tone_fields);
+#undef AT
+
 typedef struct {
     const char *remark;
     int version, size[2], color_space;
@@ -106,6 +122,8 @@ static const field_spec world_fields[] = {
      .record = &sun_record},
     {"ambient", FIELD_RECORD, PARAM_OPTIONAL, AT(world.ambient), "Light from all sides",
      .record = &ambient_record},
+    {"tone", FIELD_RECORD, PARAM_OPTIONAL, AT(world.tone), "A tone curve and an exposure",
+     .record = &tone_record},
     {"animation", FIELD_DEFERRED, PARAM_OPTIONAL, .meaning = "Keyframes",
      .record = &motion_animation_record},
     {"objects", FIELD_LIST, PARAM_REQUIRED, 0, "What is drawn", .high = MAX_OBJECTS,
@@ -153,6 +171,16 @@ static bool complete_sun(const json_node *root, dvec3 target, scene_sun *sun) {
            REFUSE(&direction, "a direction: it must not be zero");
 }
 
+static bool complete_tone(const json_node *root, scene *world) {
+    const json_node node = node_member(root, "tone");
+    world->tone.present = node.value;
+    if (!json_object_get(node.value, "whole_frame")) {
+        world->tone.whole_frame = is_godots_curve(world->tone.curve);
+    }
+    return !node.value || world->linear ||
+           FAIL_AT(&node, TIDE_ERROR_INPUT, "a tone curve needs the color_space \"linear\"");
+}
+
 bool read_world(scene_reader *reader, const json_node *root) {
     /* Before the keys, of which a newer version may have more. */
     const json_node version = node_member(root, "version");
@@ -179,7 +207,7 @@ bool read_world(scene_reader *reader, const json_node *root) {
         world->sky.ground = world->sky.horizon;
     }
     const json_node objects = node_member(root, "objects");
-    return check_camera(root, &world->camera) &&
+    return check_camera(root, &world->camera) && complete_tone(root, world) &&
            complete_sun(root, world->camera.target, &world->sun) &&
            read_objects(reader, &objects) && motion_read(world, root, reader->warnings);
 }
