@@ -1,7 +1,9 @@
 /* Turns a frame's layers into files. */
 #include "api/frame.h"
 #include "base/maths.h"
+#include "base/system.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -20,7 +22,7 @@ bool layer_format(frame_layer layer, const char *path, picture_format *format, f
                    {".pfm", FORMAT_PFM, type == SAMPLE_FLOAT},
                    {".raw", FORMAT_RAW, true}};
     *format = type == SAMPLE_UINT8 ? FORMAT_PNG : FORMAT_EXR;
-    if (!strchr(basename(path), '.')) {
+    if (!strchr(path_file_name(path), '.')) {
         return true;
     }
     char allowed[COUNT_OF(formats) * sizeof ", .png"] = "";
@@ -33,7 +35,8 @@ bool layer_format(frame_layer layer, const char *path, picture_format *format, f
             *format = formats[index].format;
             return true;
         }
-        end = stpcpy(stpcpy(end, end == allowed ? "" : ", "), formats[index].extension);
+        end += snprintf(end, sizeof ", .png", "%s%s", end == allowed ? "" : ", ",
+                        formats[index].extension);
     }
     return FAIL(error, TIDE_ERROR_ARGUMENT, "%s: this picture can be written as one of %s", path,
                 allowed);

@@ -2,12 +2,12 @@
 #include "check/check.h"
 
 #include "base/json_build.h"
+#include "base/system.h"
 #include "check/suite_file.h"
 #include "scene/json_text.h"
 #include "scene/load.h"
 
 #include <math.h>
-#include <unistd.h>
 
 static bool edit_scene(const check_tools *tools, const suite_check *listed, scene *world) {
     if (listed->size[0] && !scene_set_size(world, listed->size[0], listed->size[1], tools->error)) {
@@ -65,7 +65,8 @@ static bool add_trouble(const suite_run *run, const suite_check *listed, bool is
 }
 
 static bool exists(const char *path, failure *error) {
-    return access(path, F_OK) == 0 || FAIL(error, TIDE_ERROR_IO, "%s does not exist", path);
+    return system_facts(path, &(file_facts){0}) ||
+           FAIL(error, TIDE_ERROR_IO, "%s does not exist", path);
 }
 
 static bool run_check(const suite_run *run, const suite_check *listed) {

@@ -1,6 +1,7 @@
 #include "check/text.h"
 
-#include <locale.h>
+#include "base/strings.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -24,24 +25,15 @@ void text_add_bytes(text *out, const char *bytes, size_t count) {
 }
 
 void text_add(text *out, const char *format, ...) {
-    const locale_t plain = newlocale(LC_ALL_MASK, "C", NULL);
-    if (!plain) {
-        out->failed = true;
-        return;
-    }
-    const locale_t before = uselocale(plain);
-    char *piece = NULL;
     va_list arguments;
     va_start(arguments, format);
-    const int length = vasprintf(&piece, format, arguments);
+    char *piece = string_format_list(format, arguments);
     va_end(arguments);
-    uselocale(before);
-    freelocale(plain);
-    if (length < 0) {
+    if (!piece) {
         out->failed = true;
         return;
     }
-    text_add_bytes(out, piece, (size_t)length);
+    text_add_bytes(out, piece, strlen(piece));
     free(piece);
 }
 

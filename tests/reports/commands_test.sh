@@ -44,7 +44,7 @@ test_a_pass() {
     expect_text stdout 'PASS  right.png'
     expect_text stdout 'ignored  0%'
     expect_json out.json 'keys_unsorted - ["gpu"]' \
-        '["verdict","name","reference","capture","size","wrong","excused","excuses","ignored","ignored_share","color","depth","warnings"]'
+        '["verdict","name","reference","capture","size","wrong","excused","excuses","ignored","ignored_share","undetermined","color","depth","judged","warnings"]'
     expect_json out.json '[.verdict, .size, .wrong, .color, .depth]' \
         '["pass",[160,90],0,{"wrong":0},{"wrong":0}]'
     expect_json out.json '["rounding", "edge", "filtering", "target", "float_error", "depth_tie",
@@ -59,7 +59,7 @@ test_a_fail() {
     expect_text stdout 'where    rock: '
     expect_text stdout 'fault    in the shading'
     expect_json out.json 'keys_unsorted - ["gpu"]' \
-        '["verdict","cause","explanation","fit","name","reference","capture","size","wrong","excused","excuses","ignored","ignored_share","color","depth","box","objects","fault","warnings"]'
+        '["verdict","cause","explanation","fit","name","reference","capture","size","wrong","excused","excuses","ignored","ignored_share","undetermined","color","depth","judged","box","objects","fault","warnings"]'
     expect_json out.json '[.verdict, .cause, .fit, .fault]' \
         '["fail","parameter",{"object":"rock","name":"roughness","value":0.4,"expected":0.7},"shading"]'
     expect_json out.json '[(.color | keys_unsorted), .color.unit, (.objects[] | keys_unsorted, .name)]' \

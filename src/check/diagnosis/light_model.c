@@ -1,7 +1,5 @@
 #include "check/diagnosis/light_model.h"
 
-#include <stdio.h>
-
 enum { MOST_PIXELS = 1024, LEAST_PIXELS = 100, TERMS = 3, GGX_LOBES = 48, LOBES = GGX_LOBES + 24 };
 
 /* Errors are in levels. Rounding alone leaves 0.29; three.js's standard material leaves under 0.5.
@@ -185,10 +183,6 @@ static bool is_lit_otherwise(const lit_value *values, int count) {
         best[is_tint] = badness(&fit) < badness(&best[is_tint]) ? fit : best[is_tint];
     }
     const double *factors = best[0].factors;
-    if (getenv("DBG"))
-        fprintf(stderr, "LM n %d f %g %g %g err %g far %g bad %g tint %g\n", count, factors[0],
-                factors[1], factors[2], best[0].error, best[0].far_share, badness(&best[0]),
-                badness(&best[1]));
     return best[0].error <= MOST_ERROR && best[0].far_share <= MOST_FAR_OFF &&
            badness(&best[0]) < 0.9 * badness(&best[1]) && factors[0] >= LEAST_AMBIENT &&
            factors[1] >= LEAST_DIFFUSE && fmax(factors[0], factors[1]) <= MOST_GAIN;

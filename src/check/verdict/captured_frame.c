@@ -1,5 +1,7 @@
 #include "check/verdict/captured_frame.h"
 
+#include "base/threads.h"
+
 static uint64_t region_misfit(const captured_frame *capture, const levels *drawn,
                               pixel_region region) {
     uint64_t sum = 0;
@@ -17,12 +19,26 @@ static uint64_t region_misfit(const captured_frame *capture, const levels *drawn
     return sum;
 }
 
+typedef struct {
+    const captured_frame *capture;
+    const levels *drawn;
+    const block_set *blocks;
+    _Atomic uint64_t sum;
+} misfit_sum;
+
+static void add_misfits(void *argument, size_t first, size_t end, int thread) {
+    (void)thread;
+    misfit_sum *job = argument;
+    uint64_t sum = 0;
+    for (size_t i = first; i < end; i++) {
+        sum += region_misfit(job->capture, job->drawn, job->blocks->regions[i]);
+    }
+    job->sum += sum;
+}
+
 double misfit(const captured_frame *capture, const levels *drawn, const block_set *blocks,
               int threads) {
-    uint64_t sum = 0;
-#pragma omp parallel for num_threads(threads) reduction(+ : sum) schedule(static)
-    for (int i = 0; i < blocks->chosen_count; i++) {
-        sum += region_misfit(capture, drawn, blocks->regions[i]);
-    }
-    return (double)sum / ROUGH_OCTAVE;
+    misfit_sum job = {.capture = capture, .drawn = drawn, .blocks = blocks};
+    parallel_for(threads, (size_t)blocks->chosen_count, 16, add_misfits, &job);
+    return (double)job.sum / ROUGH_OCTAVE;
 }

@@ -1,5 +1,7 @@
 #include "check/verdict/outliers.h"
 
+#include "base/threads.h"
+
 bool outliers_create(outlier_list *list, const captured_frame *capture, const block_set *blocks,
                      int threads, failure *error) {
     *list = (outlier_list){.capture = capture,
@@ -69,11 +71,41 @@ static uint32_t scan(const outlier_list *list, const canvas *expected, pixel_reg
     return count;
 }
 
+enum { BLOCKS_A_TURN = 16 };
+
+typedef struct {
+    const outlier_list *list;
+    const canvas *frame;
+    const block_set *blocks;
+    excuse reason;
+} block_work;
+
+static void count_in_blocks(void *argument, size_t first, size_t end, int thread) {
+    (void)thread;
+    const block_work *work = argument;
+    for (size_t k = first; k < end; k++) {
+        work->list->counts[work->blocks->chosen[k]] =
+            scan(work->list, work->frame, work->blocks->regions[k], NULL);
+    }
+}
+
+static void collect_in_blocks(void *argument, size_t first, size_t end, int thread) {
+    (void)thread;
+    const block_work *work = argument;
+    const outlier_list *list = work->list;
+    for (int block = (int)first; block < (int)end; block++) {
+        if (list->counts[block] > 0) {
+            scan(list, work->frame, block_region(work->blocks, block),
+                 list->items + list->first[block]);
+        }
+    }
+}
+
 size_t outliers_count(outlier_list *list, const canvas *expected, const block_set *blocks) {
     size_t total = 0;
-#pragma omp parallel for num_threads(list->threads) reduction(+ : total) schedule(dynamic, 16)
+    parallel_for(list->threads, (size_t)blocks->chosen_count, BLOCKS_A_TURN, count_in_blocks,
+                 &(block_work){.list = list, .frame = expected, .blocks = blocks});
     for (int k = 0; k < blocks->chosen_count; k++) {
-        list->counts[blocks->chosen[k]] = scan(list, expected, blocks->regions[k], NULL);
         total += list->counts[blocks->chosen[k]];
     }
     return total;
@@ -95,12 +127,8 @@ bool outliers_collect(outlier_list *list, const canvas *expected, const block_se
         }
     }
     list->count = count;
-#pragma omp parallel for num_threads(list->threads) schedule(dynamic, 16)
-    for (int block = 0; block < blocks->count; block++) {
-        if (list->counts[block] > 0) {
-            scan(list, expected, block_region(blocks, block), list->items + list->first[block]);
-        }
-    }
+    parallel_for(list->threads, (size_t)blocks->count, BLOCKS_A_TURN, collect_in_blocks,
+                 &(block_work){.list = list, .frame = expected, .blocks = blocks});
     return true;
 }
 
@@ -118,17 +146,24 @@ static void widen(const outlier_list *list, outlier *one, const canvas *drawn, e
     one->state = state;
 }
 
-void outliers_widen(outlier_list *list, const canvas *drawn, const block_set *blocks,
-                    excuse reason) {
-#pragma omp parallel for num_threads(list->threads) schedule(dynamic, 16)
-    for (int k = 0; k < blocks->chosen_count; k++) {
-        const uint32_t *first = &list->first[blocks->chosen[k]];
-        for (outlier *one = list->items + first[0]; one < list->items + first[1]; one++) {
+static void widen_in_blocks(void *argument, size_t first, size_t end, int thread) {
+    (void)thread;
+    const block_work *work = argument;
+    const outlier_list *list = work->list;
+    for (size_t k = first; k < end; k++) {
+        const uint32_t *span = &list->first[work->blocks->chosen[k]];
+        for (outlier *one = list->items + span[0]; one < list->items + span[1]; one++) {
             if (one->state) {
-                widen(list, one, drawn, reason);
+                widen(list, one, work->frame, work->reason);
             }
         }
     }
+}
+
+void outliers_widen(outlier_list *list, const canvas *drawn, const block_set *blocks,
+                    excuse reason) {
+    parallel_for(list->threads, (size_t)blocks->chosen_count, BLOCKS_A_TURN, widen_in_blocks,
+                 &(block_work){list, drawn, blocks, reason});
 }
 
 size_t outliers_choose_wrong(const outlier_list *list, block_set *blocks) {

@@ -1,5 +1,7 @@
 #include "check/verdict/ranges.h"
 
+#include "base/threads.h"
+
 #include <string.h>
 
 static void add_stray_gap(levels *low, levels *high) {
@@ -9,17 +11,29 @@ static void add_stray_gap(levels *low, levels *high) {
     }
 }
 
+typedef struct {
+    const levels *reference, *drawn;
+    excuse reason;
+    tolerance_map map;
+} inclusion;
+
+static void include_span(void *argument, size_t first, size_t end, int thread) {
+    (void)thread;
+    const inclusion job = *(const inclusion *)argument;
+    for (size_t i = first; i < end; i++) {
+        levels_widen(&job.map.low[i], &job.map.high[i], job.drawn[i]);
+        if (job.map.reasons[i] == MARK_SAME &&
+            levels_distance(job.drawn[i], job.reference[i]) > LEVEL) {
+            job.map.reasons[i] = (uint8_t)job.reason;
+        }
+    }
+}
+
 static void map_include(const comparison *compared, const levels *drawn, excuse reason,
                         const tolerance_map *map) {
     const size_t count = (size_t)compared->capture->width * (size_t)compared->capture->height;
-#pragma omp parallel for num_threads(compared->outliers.threads) schedule(static)
-    for (size_t i = 0; i < count; i++) {
-        levels_widen(&map->low[i], &map->high[i], drawn[i]);
-        if (map->reasons[i] == MARK_SAME &&
-            levels_distance(drawn[i], compared->reference.color[i]) > LEVEL) {
-            map->reasons[i] = (uint8_t)reason;
-        }
-    }
+    parallel_for(compared->outliers.threads, count, 1 << 14, include_span,
+                 &(inclusion){compared->reference.color, drawn, reason, *map});
 }
 
 bool survey_frame(comparison *compared, const variant *what, tolerance_map *map) {

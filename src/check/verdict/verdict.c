@@ -1,5 +1,6 @@
 #include "check/verdict/verdict.h"
 
+#include "base/threads.h"
 #include "check/verdict/gpu_choice.h"
 #include "check/verdict/lateness.h"
 
@@ -146,16 +147,28 @@ static uint8_t mark_by_color(levels actual, levels reference, uint8_t gpu_reason
     return distance <= LEVEL / 2 ? MARK_SAME : distance <= STRAY_GAP ? EXCUSE_ROUNDING : gpu_reason;
 }
 
+typedef struct {
+    const comparison *compared;
+    uint8_t gpu_reason, *marks;
+} marking;
+
+static void mark_span(void *argument, size_t first, size_t end, int thread) {
+    (void)thread;
+    const marking job = *(const marking *)argument;
+    const levels *actual = job.compared->capture->color;
+    const levels *reference = job.compared->reference.color;
+    for (size_t i = first; i < end; i++) {
+        job.marks[i] = mark_by_color(actual[i], reference[i], job.gpu_reason);
+    }
+}
+
 wrong_pixels mark_pixels(const comparison *compared, uint8_t *marks) {
     wrong_pixels wrong = {0};
     const captured_frame *capture = compared->capture;
     const outlier_list *list = &compared->outliers;
     const size_t count = (size_t)capture->width * (size_t)capture->height;
     const uint8_t gpu_reason = (uint8_t)gpu_excuse(&compared->gpu, &(gpu_model){0});
-#pragma omp parallel for num_threads(list->threads) schedule(static)
-    for (size_t i = 0; i < count; i++) {
-        marks[i] = mark_by_color(capture->color[i], compared->reference.color[i], gpu_reason);
-    }
+    parallel_for(list->threads, count, 1 << 14, mark_span, &(marking){compared, gpu_reason, marks});
     for (const outlier *one = list->items; one < list->items + list->count; one++) {
         const size_t i = outlier_pixel(list, one);
         const bool is_drifting = one->state & IS_DRIFTING;
