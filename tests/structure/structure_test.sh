@@ -16,7 +16,8 @@ declare -A may_include=(
     [export]='base image shader scene frame'
     [check]='base image shader scene frame'
     [probe]='base simd shader scene raster frame check'
-    [api]='base image shader scene frame export check probe'
+    [water]='base shader scene frame'
+    [api]='base image shader scene frame export check probe water'
     [cli]=''
 )
 
