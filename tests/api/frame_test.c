@@ -73,8 +73,9 @@ static void layers_hold_what_the_header_says(void **state) {
 static void depth_follows_its_convention(void **state) {
     const fixture *each = *state;
     const double stored = 10.1 * 3 / (4 * 9.1);
-    const double inside[] = {4, sqrt(16 + 2 * 1.25 * 1.25), stored, 1 - stored, 2 * stored - 1};
-    const float empty[] = {10.1f, NAN, 1, 0, 1};
+    const double inside[] = {
+        4, sqrt(16 + 2 * 1.25 * 1.25), stored, 1 - stored, 2 * stored - 1, log(5) / log(11.1)};
+    const float empty[] = {10.1f, NAN, 1, 0, 1, 1};
     for (tide_depth_convention convention = 0; tide_depth_convention_name(convention);
          convention++) {
         assert_ok(each->context,
@@ -189,7 +190,7 @@ static void wrong_arguments_are_refused(void **state) {
         tide_frame_write(context, nothing, TIDE_LAYER_COLOR, scratch_path("never.png")),
         tide_frame_write(context, each->frame, (tide_layer)3, scratch_path("never.png")),
         tide_frame_attach(context, nothing, TIDE_LAYER_COLOR, NULL, 4, 4),
-        tide_frame_set_depth_convention(context, nothing, (tide_depth_convention)5),
+        tide_frame_set_depth_convention(context, nothing, (tide_depth_convention)6),
         tide_sequence_set_frames(context, sequence, 0, 30),
         tide_sequence_set_frames(context, sequence, 1, (double)NAN),
         tide_sequence_set_shard(context, sequence, 0, 2),
