@@ -6,6 +6,7 @@
 #ifndef SHADER_PLAN_H
 #define SHADER_PLAN_H
 
+#include "shader/errors.h"
 #include "shader/shader.h"
 
 /* A register is REGISTER_PITCH words long, and starts on a cache line. */
@@ -40,7 +41,9 @@ typedef struct {
     /* For each input word: whether it is the same in every lane, and then its value. */
     const bool *is_fixed;
     const uint32_t *fixed;
-    const bool *is_wanted; /* for each output word */
+    const bool *is_wanted;       /* for each output word */
+    const shader_errors *errors; /* may be null */
+    bool has_notes;              /* see shader_textures */
 } plan_request;
 
 typedef struct {
@@ -48,10 +51,11 @@ typedef struct {
     int input_count;
     const plan_input *inputs;   /* to fill before each run; sorted by x, y and then word */
     const plan_output *outputs; /* for each output word; only the wanted ones mean anything */
-    const struct plan_steps *steps;
+    const uint32_t *steps;
+    const float *line_costs; /* for each of the shader's lines: about one for each simple step */
 } shader_plan;
 
-/* One block for free(). Null on failure. */
+/* One block for free(). Null on failure. It needs the default floating-point environment. */
 shader_plan *shader_plan_create(const shader *program, const plan_request *request, failure *error);
 
 typedef enum {
@@ -80,6 +84,11 @@ typedef struct {
 typedef struct {
     void (*look_up)(const void *textures, const shader_lookup *lookup);
     const void *textures;
+    /* A plan with notes calls this for each write to a variable, in order and in every turn of a
+     * loop. It counts in the lanes where `is_reached` is not 0. Both are registers. */
+    void (*take_note)(void *listener, const shader_note *note, const void *words,
+                      const void *is_reached);
+    void *listener;
 } shader_textures;
 
 #endif

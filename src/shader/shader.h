@@ -96,4 +96,31 @@ void shader_free(shader *program);
 
 const shader_interface *shader_interface_of(const shader *program);
 
+typedef enum {
+    LINE_HAS_SINE = 1,
+    LINE_HAS_POWER = 2, /* or a root or a logarithm */
+    LINE_HAS_UNSET = 4,
+    LINE_HAS_DERIVATIVE = 8,
+    LINE_HAS_FRACT = 16 /* or mod or floor */
+} line_kind;
+
+typedef struct {
+    const char *file;
+    int number;
+    const char *text; /* null for SPIR-V */
+    unsigned kinds;
+} shader_line;
+
+/* The lines that have code, the vertex half's first. */
+int shader_line_count(const shader *program);
+shader_line shader_line_at(const shader *program, int index);
+
+/* One word that a line writes to a variable. */
+typedef struct {
+    const char *variable; /* such as "color" or "waves[2].direction" */
+    int word, word_count; /* within that scalar, vector or matrix */
+    word_type type;
+    int line;
+} shader_note;
+
 #endif

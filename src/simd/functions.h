@@ -76,14 +76,18 @@ INLINE vfloat vcos_turns(vfloat turns) {
     return sine_within_quarter_turn(0.25f - vabs(turns - vround(turns)));
 }
 
-/* Within 1.2e-7, relative. x is held between -125 and 127, which keeps subnormals away. */
-INLINE vfloat vexp2(vfloat x) {
-    const vfloat bounded = clamp(x, -125, 127);
-    const vfloat whole = vround(bounded);
+/* Within 1.2e-7, relative, from -126 up to 128. */
+INLINE vfloat exp2_in_range(vfloat x) {
+    const vfloat whole = vround(x);
     const vfloat power =
-        POLYNOMIAL(bounded - whole, 0.000153533619f, 0.00133988744f, 0.00961843736f, 0.0555033247f,
+        POLYNOMIAL(x - whole, 0.000153533619f, 0.00133988744f, 0.00961843736f, 0.0555033247f,
                    0.240226479f, 0.693147203f, 1.0f);
     return (vfloat)((vint)power + shift_left(to_int(whole), 23));
+}
+
+/* x is held between -125 and 127, which keeps subnormals away. */
+INLINE vfloat vexp2(vfloat x) {
+    return exp2_in_range(clamp(x, -125, 127));
 }
 
 /* Within 2e-7, relative, for normal x > 0. */

@@ -1,0 +1,79 @@
+/* What the interpreter runs: a list of words. A step's first word has its kind in the low half. Its
+ * registers are given as offsets in bytes, and its jumps in words from its own start.
+ *
+ *   a formula      constants << 16, to, operands...   a bit says which operands are constants
+ *   PICK           to, index, length, (is constant, word or register)...
+ *   LOOKUP         lookup_immediate, an operand for each lookup_operand, four results
+ *   NOTE           a pointer in two words, value, is reached
+ *   SKIP           condition, 0 or all ones to flip it by, jump if it is false in every lane
+ *   WHILE          loop, again, jump if no lane is left
+ *   REPEAT         jump back
+ *   STOP */
+#ifndef SHADER_PLANNING_STEPS_H
+#define SHADER_PLANNING_STEPS_H
+
+#include "shader/program/operations.h"
+
+#define NO_REGISTER UINT32_MAX
+
+/* X(formula, operands, which are constants). These have loops of their own; any other formula runs
+ * in one that takes each operand either way. */
+#define EACH_FAST_STEP(X)    \
+    X(ADD, 2, 0)             \
+    X(ADD, 2, 2)             \
+    X(SUBTRACT, 2, 0)        \
+    X(SUBTRACT, 2, 1)        \
+    X(MULTIPLY, 2, 0)        \
+    X(MULTIPLY, 2, 2)        \
+    X(MAD, 3, 0)             \
+    X(MAD, 3, 2)             \
+    X(MAD, 3, 3)             \
+    X(MAD, 3, 4)             \
+    X(MAD, 3, 6)             \
+    X(MAD_MINUS, 3, 0)       \
+    X(MINUS_MAD, 3, 0)       \
+    X(MINUS_MAD, 3, 4)       \
+    X(NEGATE, 1, 0)          \
+    X(ABS, 1, 0)             \
+    X(FLOOR, 1, 0)           \
+    X(FRACT, 1, 0)           \
+    X(AT_MOST_NUMBER, 2, 2)  \
+    X(AT_LEAST_NUMBER, 2, 2) \
+    X(BETWEEN_NUMBERS, 3, 6) \
+    X(EASE, 3, 6)            \
+    X(MIX, 3, 0)             \
+    X(MIX, 3, 2)             \
+    X(MIX, 3, 3)             \
+    X(LESS, 2, 1)            \
+    X(LESS, 2, 2)            \
+    X(SELECT, 3, 0)          \
+    X(COPY, 1, 0)            \
+    X(COPY, 1, 1)
+
+#define FAST_STEP_KIND(name, operands, constants) STEP_##name##_##constants,
+typedef enum {
+    STEP_PICK = FORMULA_COUNT,
+    STEP_LOOKUP,
+    STEP_NOTE,
+    STEP_SKIP,
+    STEP_WHILE,
+    STEP_REPEAT,
+    STEP_STOP,
+    EACH_FAST_STEP(FAST_STEP_KIND) STEP_KIND_COUNT
+} step_kind;
+#undef FAST_STEP_KIND
+
+/* The formula's own code, if it has no fast step. */
+static inline uint32_t step_kind_of(opcode code, unsigned constants) {
+    switch (code << 8 | constants) {
+#define FAST_STEP_CASE(name, operands, mask) \
+    case OP_##name << 8 | (mask):            \
+        return STEP_##name##_##mask;
+        EACH_FAST_STEP(FAST_STEP_CASE)
+#undef FAST_STEP_CASE
+    default:
+        return code;
+    }
+}
+
+#endif

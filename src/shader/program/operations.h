@@ -1,0 +1,211 @@
+/* The one form in which shaders are kept, edited, planned and reasoned about: a list of scalar
+ * operations, each of which names earlier ones as its operands.
+ *
+ * There are no branches. Both sides of an `if` stand in the list, and SELECT picks. A bool is all
+ * ones or all zeros. A loop is
+ *
+ *     loop = LOOP(entry)            true in the lanes that are still turning
+ *     x = CARRY(loop, first)        the CARRYs come straight after their LOOP
+ *     ...
+ *     y = LAST(loop, active, v)     v, as of the lane's last active turn; 0 if it had none
+ *     WHILE(loop, again)            ends the loop in lanes where `again` is false
+ *     NEXT(x, value)                x in the next turn
+ *     END(loop)
+ *
+ * Its body runs at least once, and later operations use it through its LASTs. */
+#ifndef SHADER_PROGRAM_OPERATIONS_H
+#define SHADER_PROGRAM_OPERATIONS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <string.h>
+
+/* X(name, operands, rough cost, formula in terms of formulas.h). A to G are the operands as floats,
+ * I, J and K the first three as integers, and U and V the first two as unsigned ones. */
+#define FLOAT_FORMULAS(X)                                        \
+    X(ADD, 2, 1, A + B)                                          \
+    X(SUBTRACT, 2, 1, A - B)                                     \
+    X(MULTIPLY, 2, 1, (A) * (B))                                 \
+    X(DIVIDE, 2, 4, A / B)                                       \
+    X(MAD, 3, 1, mad(A, B, C))                                   \
+    X(NEGATE, 1, 1, -A)                                          \
+    X(ABS, 1, 1, vabs(A))                                        \
+    X(SIGN, 1, 1, sign_of(A))                                    \
+    X(MIN, 2, 1, number_min(A, B))                               \
+    X(MAX, 2, 1, number_max(A, B))                               \
+    X(CLAMP, 3, 2, number_min(number_max(A, B), C))              \
+    X(FLOOR, 1, 1, vfloor(A))                                    \
+    X(CEIL, 1, 1, -vfloor(-A))                                   \
+    X(TRUNCATE, 1, 1, with_sign_of(vfloor(vabs(A)), A))          \
+    X(ROUND, 1, 1, vround(A))                                    \
+    X(FRACT, 1, 1, fract(A))                                     \
+    X(MOD, 2, 4, mad(-B, vfloor(A / B), A))                      \
+    X(MIX, 3, 1, mad(C, B, mad(-C, A, A)))                       \
+    X(STEP, 2, 1, choose(less(B, A), splat(0), splat(1)))        \
+    X(SMOOTHSTEP, 3, 5, ease(saturate((C - A) * (1 / (B - A))))) \
+    X(SQRT, 1, 4, vsqrt(A))                                      \
+    X(INVERSE_SQRT, 1, 5, any_inverse_sqrt(A))                   \
+    X(SIN, 1, 7, sine(A))                                        \
+    X(COS, 1, 7, cosine(A))                                      \
+    X(ATAN, 2, 14, arc_tangent(A, B))                            \
+    X(EXP2, 1, 6, any_exp2(A))                                   \
+    X(LOG2, 1, 7, any_log2(A))                                   \
+    X(POW, 2, 14, any_exp2(any_log2(A) * B))                     \
+    X(FROM_INT, 1, 1, to_float(I))                               \
+    X(FROM_UINT, 1, 2, uint_to_float(I))                         \
+    X(FROM_HALF, 1, 3, half_to_float(I))
+
+#define INTEGER_FORMULAS(X)                                         \
+    X(LESS, 2, 1, truth(less(A, B)))                                \
+    X(AT_MOST, 2, 1, truth(at_most(A, B)))                          \
+    X(EQUAL, 2, 1, truth(equal(A, B)))                              \
+    X(TO_INT, 1, 2, float_to_int(A))                                \
+    X(TO_UINT, 1, 4, float_to_uint(A))                              \
+    X(TO_HALF, 1, 5, float_to_half(A))                              \
+    X(BITS, 1, 1, choose_int(equal(A, A), I, splat_int(INT32_MAX))) \
+    X(INT_ADD, 2, 1, U + V)                                         \
+    X(INT_SUBTRACT, 2, 1, U - V)                                    \
+    X(INT_MULTIPLY, 2, 1, (U) * (V))                                \
+    X(INT_DIVIDE, 2, 12, int_divide(I, J))                          \
+    X(UINT_DIVIDE, 2, 50, uint_divide(U, V))                        \
+    X(INT_MIN, 2, 1, int_min(I, J))                                 \
+    X(INT_MAX, 2, 1, int_max(I, J))                                 \
+    X(INT_LESS, 2, 1, I < J)                                        \
+    X(UINT_LESS, 2, 1, U < V)                                       \
+    X(INT_EQUAL, 2, 1, I == J)                                      \
+    X(SHIFT_LEFT, 2, 1, U << (V & 31))                              \
+    X(SHIFT_RIGHT, 2, 1, U >> (V & 31))                             \
+    X(SHIFT_SIGNED, 2, 1, I >> (J & 31))                            \
+    X(AND, 2, 1, (I) & (J))                                         \
+    X(OR, 2, 1, I | J)                                              \
+    X(XOR, 2, 1, I ^ J)                                             \
+    X(NOT, 1, 1, ~I)                                                \
+    X(SELECT, 3, 1, choose(is_negative(I), B, C))                   \
+    X(COPY, 1, 1, I)
+
+/* Only plans have these. Each gives the bits of the operations that it stands for. */
+#define PLAN_FORMULAS(X)                          \
+    X(MAD_MINUS, 3, 1, mad(A, B, -C))             \
+    X(MINUS_MAD, 3, 1, mad(-A, B, C))             \
+    X(AT_MOST_NUMBER, 2, 1, vmin(A, B))           \
+    X(AT_LEAST_NUMBER, 2, 1, vmax(A, B))          \
+    X(BETWEEN_NUMBERS, 3, 1, vmin(vmax(A, B), C)) \
+    X(EASE, 3, 2, ease(saturate((A - B) * C)))
+
+#define EACH_FORMULA(X) FLOAT_FORMULAS(X) INTEGER_FORMULAS(X) PLAN_FORMULAS(X)
+
+#define OPCODE_OF(name, operands, cost, formula) OP_##name,
+typedef enum {
+    EACH_FORMULA(OPCODE_OF) FORMULA_COUNT,
+    OP_NOTHING = FORMULA_COUNT, /* every list starts with it, for operands that are left out */
+    OP_CONSTANT,                /* the immediate */
+    OP_UNSET,                   /* a variable that was never written; 0 */
+    OP_UNIFORM,                 /* the immediate is the word */
+    OP_INPUT,                   /* the same; in a plan, a side of the block is above its 16 bits */
+    OP_SAMPLER_SIZE,            /* the immediate is 4 sampler + width, height, depth or levels */
+    OP_PICK,                    /* (index, element, ...), with the index held within range */
+    OP_DERIVATIVE,              /* (value, whether it is reached), by a derivative_kind */
+    OP_LOOKUP,                  /* see lookup_operand and lookup_immediate */
+    OP_CHANNEL,                 /* (lookup); the immediate says which */
+    OP_NOTE,                    /* (value, whether it is reached); the immediate is a shader_note */
+    OP_LOOP,                    /* the immediate is its WHILE */
+    OP_CARRY,                   /* the immediate is its NEXT */
+    OP_LAST,
+    OP_WHILE,
+    OP_NEXT,
+    OP_END,
+    OPCODE_COUNT
+} opcode;
+#undef OPCODE_OF
+
+enum { MAX_FORMULA_OPERANDS = 7 };
+
+typedef enum { ALONG_Y = 1, IS_COARSE = 2, IS_EITHER = 4 /* a GPU may choose */ } derivative_kind;
+
+typedef enum {
+    LOOKUP_COORDINATES,
+    LOOKUP_LEVEL = 4,
+    LOOKUP_REFERENCE,
+    LOOKUP_STEPS_X,
+    LOOKUP_STEPS_Y = LOOKUP_STEPS_X + 3,
+    LOOKUP_OFFSETS = LOOKUP_STEPS_Y + 3,
+    LOOKUP_OPERAND_COUNT = LOOKUP_OFFSETS + 3
+} lookup_operand;
+
+typedef union {
+    struct {
+        uint16_t sampler;
+        uint8_t kind, gathered_channel;
+    };
+    uint32_t word;
+} lookup_immediate;
+
+typedef enum {
+    IS_RELAXED = 1,  /* mediump or lowp */
+    IS_PRECISE = 2,  /* it may not be fused */
+    IS_FLAT = 4,     /* an input that is the same all over a triangle */
+    FUSES_FIRST = 8, /* a sum or difference takes in its first operand, a product, unrounded */
+    FUSES_SECOND = 16,
+    IS_FOR_NOTES = 32 /* no output depends on it */
+} operation_flag;
+
+/* An operation's place in its list, and so its result. */
+typedef int32_t value_id;
+enum { NO_VALUE };
+
+#define TRUE_WORD UINT32_MAX
+
+typedef struct {
+    uint8_t code, flags;
+    uint16_t operand_count;
+    int32_t first_operand;
+    uint32_t immediate;
+    int32_t line; /* among the shader's lines, or -1 */
+} operation;
+
+typedef struct {
+    operation *operations;
+    value_id *operands;
+    int count, operand_count;
+} operation_list;
+
+static inline value_id *operands_of(const operation_list *list, value_id at) {
+    return list->operands + list->operations[at].first_operand;
+}
+
+static inline opcode code_of(const operation_list *list, value_id at) {
+    return list->operations[at].code;
+}
+
+static inline bool is_constant(const operation_list *list, value_id at) {
+    return code_of(list, at) == OP_CONSTANT;
+}
+
+static inline bool is_word(const operation_list *list, value_id at, uint32_t word) {
+    return is_constant(list, at) && list->operations[at].immediate == word;
+}
+
+static inline value_id end_of_loop(const operation_list *list, value_id loop) {
+    value_id at = (value_id)list->operations[loop].immediate;
+    while (code_of(list, at) != OP_END) {
+        at++;
+    }
+    return at;
+}
+
+static inline uint32_t word_of_float(float number) {
+    uint32_t word;
+    memcpy(&word, &number, sizeof word);
+    return word;
+}
+
+static inline float float_of_word(uint32_t word) {
+    float number;
+    memcpy(&number, &word, sizeof number);
+    return number;
+}
+
+/* The result of a formula, by the code that plans run. */
+uint32_t evaluate_formula(opcode code, const uint32_t *operands);
+
+#endif

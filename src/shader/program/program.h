@@ -1,0 +1,27 @@
+/* What a compiled shader holds. */
+#ifndef SHADER_PROGRAM_PROGRAM_H
+#define SHADER_PROGRAM_PROGRAM_H
+
+#include "shader/program/operations.h"
+#include "shader/program/workspace.h"
+#include "shader/shader.h"
+
+typedef struct {
+    operation_list list;
+    const value_id *outputs; /* for each output word */
+} half_program;
+
+struct shader {
+    shader_interface interface;
+    half_program halves[HALF_COUNT];
+    const shader_line *lines;
+    int line_count;
+    const shader_note *notes;
+    workspace memory; /* holds all of the above */
+};
+
+/* Turns the message into "file:line:column: message", with the line itself below it. The column is
+ * that of `token`, or else of the line's first word. */
+void place_failure(failure *error, const shader_line *line, const char *token);
+
+#endif
