@@ -26,7 +26,7 @@ const packed_texture *cached_packing(asset_cache *cache, const texture *image, t
 const packed_texture *cached_texture(asset_cache *cache, const texture *image, bool decode_srgb,
                                      bool mipmapped);
 
-/* A picture of floats, made to repeat and given Godot's mips. It stays valid until another is asked
+/* A drawn picture, made to repeat and given Godot's mips. It stays valid until another is asked
  * for. Null when memory runs out. */
 const packed_texture *cached_screen(asset_cache *cache, const packed_texture *picture);
 

@@ -8,9 +8,15 @@ typedef enum {
     BOUND_CONSTANT, /* no texture */
     BOUND_TEXELS,
     /* These two are read where a pass left them. Their layout has only their size. */
-    BOUND_DEPTH,     /* nearness, tile after tile, which a lookup turns into window depth */
+    BOUND_DEPTH,     /* nearness, tile after tile, which a lookup turns into depth */
     BOUND_SHADOW_MAP /* one float a texel, from the corner of a rim all round it */
 } bound_kind;
+
+/* From nearness to metres, or else to window depth, which is linear in it. */
+typedef struct {
+    bool is_in_metres;
+    float at_far, far_nearness, slope;
+} depth_scale;
 
 enum { MAX_TABLE_LENGTH = 16 };
 
@@ -27,8 +33,8 @@ typedef struct {
 
     float constant[4];
     const float *depths;
-    int depth_pitch;                         /* tiles, or texels */
-    float far_depth, far_nearness, per_near; /* window depth's line */
+    int depth_pitch; /* tiles, or texels */
+    depth_scale depth;
 
     /* For what no cache holds. */
     packed_texture own_layout;

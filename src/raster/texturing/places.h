@@ -21,6 +21,14 @@ INLINE const vfloat *vectors_of(const float *lanes) {
     return (const vfloat *)lanes;
 }
 
+/* Clears `is_inside` where the index, plus the offset, is not below the count; it is then 0. */
+INLINE vint checked_index(const float *indices, int i, int offset, vint count, vmask *is_inside) {
+    const vint index = (vint)((vuint)vectors_of(indices)[i] + (uint32_t)offset);
+    const vmask fits = only_first(int_less(index, count), int_less(index, splat_int(0)));
+    *is_inside = both(*is_inside, fits);
+    return choose_int(fits, index, splat_int(0));
+}
+
 #define find_places PER_ISA(find_places)
 #define find_levels PER_ISA(find_levels)
 #define find_fetched_places PER_ISA(find_fetched_places)

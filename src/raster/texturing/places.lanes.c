@@ -156,14 +156,6 @@ void find_levels(shader_places *found, const bound_texture *bound, const shader_
     found->places.level = found->level;
 }
 
-/* Clears `is_inside` where the index, plus the offset, is not below the count; it is then 0. */
-INLINE vint checked_index(const float *indices, int i, int offset, vint count, vmask *is_inside) {
-    const vint index = (vint)((vuint)vectors_of(indices)[i] + (uint32_t)offset);
-    const vmask fits = only_first(int_less(index, count), int_less(index, splat_int(0)));
-    *is_inside = both(*is_inside, fits);
-    return choose_int(fits, index, splat_int(0));
-}
-
 void find_fetched_places(shader_places *found, const bound_texture *bound,
                          const shader_lookup *lookup, vmask *is_inside) {
     const packed_texture *layout = bound->reader.texture;

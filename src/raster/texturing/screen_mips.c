@@ -22,6 +22,18 @@ static void halve(const packed_texture *packed, int level) {
     }
 }
 
+static void copy_row(const packed_texture *picture, int y, float *to) {
+    const size_t count = 4 * (size_t)picture->width[0];
+    if (picture->format == TEXELS_FLOAT) {
+        memcpy(to, float_texel(picture, 0, 0, 0, y), count * sizeof *to);
+        return;
+    }
+    const uint8_t *row = (const uint8_t *)picture->texels + 4 * (size_t)y * (size_t)picture->pitch;
+    for (size_t i = 0; i < count; i++) {
+        to[i] = (float)row[i] * (1 / 255.0f);
+    }
+}
+
 bool pack_screen(const packed_texture *picture, packed_texture *packed, scratch *memory) {
     const int width = (int)picture->width[0];
     const int height = (int)picture->height[0];
@@ -32,8 +44,7 @@ bool pack_screen(const packed_texture *picture, packed_texture *packed, scratch 
     }
     packed->texels = memory->bytes;
     for (int y = 0; y < height; y++) {
-        memcpy(float_texel(packed, 0, 0, 0, y), float_texel(picture, 0, 0, 0, y),
-               (size_t)width * sizeof(float[4]));
+        copy_row(picture, y, float_texel(packed, 0, 0, 0, y));
     }
     for (int level = 0; level < packed->level_count; level++) {
         if (level > 0) {

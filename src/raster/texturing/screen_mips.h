@@ -5,8 +5,8 @@
 #include "base/scratch.h"
 #include "raster/sampler.h"
 
-/* Copies a picture of floats into `memory`, with borders and all its mips. False when memory runs
- * out. */
+/* Copies a drawn picture into `memory`, as floats with borders and all its mips. False when memory
+ * runs out. */
 bool pack_screen(const packed_texture *picture, packed_texture *packed, scratch *memory);
 
 #endif

@@ -6,6 +6,11 @@
 #include "raster/texturing/places.h"
 
 #define look_up_squares PER_ISA(look_up_squares)
+#define fetch_depths PER_ISA(fetch_depths)
+
+/* A fetch from a BOUND_DEPTH, for `count` vectors. */
+void fetch_depths(const bound_texture *bound, const shader_lookup *lookup, int count,
+                  const lookup_results *to);
 
 /* `from` is the bound texture's sampler, with the lookup's offset. */
 void look_up_squares(const bound_texture *bound, const sampler *from, const shader_lookup *lookup,

@@ -39,7 +39,7 @@ INLINE square shadow_values(const bound_texture *bound, const sampler *from, vec
     return found;
 }
 
-INLINE vfloat window_depth(const bound_texture *bound, vint x, vint y) {
+INLINE vfloat depth_at(const bound_texture *bound, vint x, vint y) {
     const vint tile = (y >> TILE_HEIGHT_BITS) * bound->depth_pitch + (x >> TILE_WIDTH_BITS);
     const vint at = tile * TILE_PIXELS + ROW_OFFSET(y & (TILE_HEIGHT - 1)) +
                     COLUMN_OFFSET(x & (TILE_WIDTH - 1));
@@ -54,7 +54,11 @@ INLINE vfloat window_depth(const bound_texture *bound, vint x, vint y) {
             nearness[lane] = bound->depths[parked.at[lane]];
         }
     }
-    return linear(nearness - bound->far_nearness, bound->per_near, bound->far_depth);
+    const depth_scale *scale = &bound->depth;
+    return scale->is_in_metres
+               ? choose(equal(nearness, splat(scale->far_nearness)), splat(scale->at_far),
+                        1.0f / nearness)
+               : linear(nearness - scale->far_nearness, scale->slope, scale->at_far);
 }
 
 /* The two texels along an axis, and the second one's weight in 256ths, as hardware has it. A
@@ -74,10 +78,10 @@ INLINE square depth_values(const bound_texture *bound, const sampler *from, vec2
     vint x[2];
     vint y[2];
     square found = {.weight = {depth_axis(from, uv.x, 0, x), depth_axis(from, uv.y, 1, y)}};
-    found.value[0] = window_depth(bound, x[0], y[0]);
+    found.value[0] = depth_at(bound, x[0], y[0]);
     const bool needs_all = any(less(splat(0), found.weight.x + found.weight.y));
     UNROLLED for (int i = 1; i < 4; i++) {
-        found.value[i] = needs_all ? window_depth(bound, x[i % 2], y[i / 2]) : found.value[0];
+        found.value[i] = needs_all ? depth_at(bound, x[i % 2], y[i / 2]) : found.value[0];
     }
     return found;
 }
@@ -166,6 +170,23 @@ INLINE void look_up_each(const bound_texture *bound, bound_kind kind, sampler fr
         } else {
             set_red(to, i, blended(fine));
         }
+    }
+}
+
+void fetch_depths(const bound_texture *bound, const shader_lookup *lookup, int count,
+                  const lookup_results *to) {
+    const vint width = splat_int((int)bound->own_layout.width[0]);
+    const vint height = splat_int((int)bound->own_layout.height[0]);
+    for (int i = 0; i < count; i++) {
+        vmask is_inside = lookup->level
+                              ? int_equal((vint)vectors_of(lookup->level)[i], splat_int(0))
+                              : mask_of(ALL_LANES);
+        const vint x =
+            checked_index(lookup->coordinates[0], i, lookup->offset[0], width, &is_inside);
+        const vint y =
+            checked_index(lookup->coordinates[1], i, lookup->offset[1], height, &is_inside);
+        const vfloat depth = depth_at(bound, x, bound->is_bottom_up ? height - 1 - y : y);
+        set_red(to, i, choose(is_inside, depth, splat(0)));
     }
 }
 

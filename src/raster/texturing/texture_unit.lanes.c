@@ -224,6 +224,8 @@ void look_up_for_shader(const void *textures, const shader_lookup *lookup) {
         bound->is_bottom_up ? -max_int(lookup->offset[1], -INT32_MAX) : lookup->offset[1];
     if (bound->kind == BOUND_CONSTANT) {
         read_constant(bound, lookup, count, &to);
+    } else if (lookup->kind == LOOKUP_FETCH && bound->kind == BOUND_DEPTH) {
+        fetch_depths(bound, lookup, count, &to);
     } else if (lookup->kind == LOOKUP_FETCH) {
         fetch(&job, &to);
     } else if (lookup->kind == LOOKUP_GATHER) {
