@@ -6,6 +6,9 @@
 #include "shader/shader.h"
 #include "shader/states.h"
 
+/* The program's lines in files under this name are the engine's, not the user's. */
+#define GODOT_ENGINE_FOLDER "<godot>/"
+
 typedef enum { GODOT_PLAIN, GODOT_INSTANCE, GODOT_GLOBAL } godot_scope;
 
 /* What a sampler reads. All but the last two are one texel, which stands in for a texture that the
@@ -29,8 +32,8 @@ typedef struct {
 
 typedef struct {
     const char *name; /* the user's; the variable's differs where GLSL reserves the word */
-    /* Its place among the program's variables, which gives its type, and its default if the text
-     * has one. Without one it is zero, a matrix is the identity, and a colour's alpha is 1. */
+    /* Its place among the program's variables, which gives its type, and its default if there
+     * is one. Without one it is zero, even for a matrix. */
     int variable;
     godot_scope scope;
     bool is_color; /* source_color: values, defaults and texels are sRGB */
@@ -45,6 +48,7 @@ typedef struct {
     shader_states states;
     const godot_uniform *uniforms; /* in the text's order, used or not */
     int uniform_count;
+    bool fills_screen; /* it seems to: it sets POSITION, and uses no projection to do so */
 } godot_shader;
 
 /* `includes` is asked for names as they are written, "res://" and all, and must give one file one

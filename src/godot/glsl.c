@@ -1,0 +1,193 @@
+/* One half as GLSL: what the text uses, the engine's files, and the user's lines under their own
+ * numbers. */
+#include "godot/translation.h"
+
+#include "base/system.h"
+#include "shader/shader_limits.h"
+
+EMBED_TEXT(godot_common_glsl, "src/godot/engine/common.glsl");
+EMBED_TEXT(godot_vertex_glsl, "src/godot/engine/vertex.glsl");
+EMBED_TEXT(godot_surface_glsl, "src/godot/engine/surface.glsl");
+EMBED_TEXT(godot_alpha_glsl, "src/godot/engine/alpha.glsl");
+EMBED_TEXT(godot_light_glsl, "src/godot/engine/light.glsl");
+EMBED_TEXT(godot_fragment_glsl, "src/godot/engine/fragment.glsl");
+
+static const struct {
+    const char *name, *text;
+    unsigned halves;
+} engine_files[] = {{"common.glsl", godot_common_glsl, IN_VERTEX | IN_FRAGMENT},
+                    {"vertex.glsl", godot_vertex_glsl, IN_VERTEX},
+                    {"surface.glsl", godot_surface_glsl, IN_FRAGMENT},
+                    {"alpha.glsl", godot_alpha_glsl, IN_FRAGMENT},
+                    {"light.glsl", godot_light_glsl, IN_FRAGMENT},
+                    {"fragment.glsl", godot_fragment_glsl, IN_FRAGMENT}};
+
+/* A half is written twice: first without `text`, to measure it. */
+typedef struct {
+    translation *work;
+    unsigned half;
+    char *text;
+    size_t size;
+    const shader_file *file;
+    int line;
+    bool ok;
+} writer;
+
+static void put(writer *out, const char *text) {
+    const size_t length = strlen(text);
+    if (out->text) {
+        memcpy(out->text + out->size, text, length + 1);
+    }
+    out->size += length;
+}
+
+static void put_define(writer *out, const char *prefix, const char *name) {
+    put(out, "#define ");
+    put(out, prefix);
+    put(out, name);
+    put(out, "\n");
+}
+
+static void put_definitions(writer *out) {
+    put_define(out, "GD_VARYING ", out->half == IN_VERTEX ? "out" : "in");
+    const shader_states states = render_states(out->work);
+    if (is_drawn_late(&states)) {
+        put_define(out, "GD_BLENDED", "");
+    }
+    for (size_t i = 0; i < SYMBOL_BUCKETS; i++) {
+        for (const symbol *word = out->work->symbols[i]; word; word = word->next) {
+            if (word->traits & IS_SET_MODE) {
+                put_define(out, "GD_MODE_", word->text);
+            } else if (word->readable && word->used) {
+                put_define(out, "GD_USES_", word->text);
+            } else if ((word->traits & IS_FUNCTION) &&
+                       is_among(word->text, "vertex fragment light ")) {
+                put_define(out, "GD_HAS_", word->text);
+            }
+        }
+    }
+}
+
+static void go_to(writer *out, const token *at) {
+    if (at->file == out->file && at->line >= out->line && at->line < out->line + 8) {
+        for (; out->line < at->line; out->line++) {
+            put(out, "\n");
+        }
+        return;
+    }
+    char directive[MESSAGE_CAPACITY];
+    message_set(directive, "\n#line %d", at->line);
+    put(out, directive);
+    if (at->file != out->file) {
+        put(out, " \"");
+        for (const char *letter = at->file->name; *letter; letter++) {
+            put(out, (const char[]){name_letter(*letter), 0});
+        }
+        put(out, "\"");
+    }
+    put(out, "\n");
+    out->file = at->file;
+    out->line = at->line;
+}
+
+/* Godot rounds a number to a float, and hands GLSL 14 decimals of that. */
+static void put_number(writer *out, const token *number) {
+    double value = 0;
+    out->ok = out->ok && token_number(out->work, number, &value);
+    char text[MESSAGE_CAPACITY];
+    if (is_float_number(number)) {
+        message_set(text, "%.14f", (double)(float)value);
+    } else {
+        message_set(text, "%.0f%s", value, strpbrk(number->word->text, "uU") ? "u" : "");
+    }
+    put(out, text);
+}
+
+bool is_renamed(const token *name) {
+    const char *text = name->word->text;
+    return token_has(name, IS_RESERVED) ||
+           (token_has(name, IS_FUNCTION | IS_BUILT_IN_FUNCTION) && !token_is(name + 1, "(")) ||
+           strncmp(text, "gl_", 3) == 0 || strncmp(text, "GL_", 3) == 0 ||
+           strncmp(text, "gd_", 3) == 0 || strncmp(text, "GD_", 3) == 0 ||
+           strncmp(text, "tide_", 5) == 0;
+}
+
+static void put_word(writer *out, const token *at) {
+    if (at->kind == TOKEN_NUMBER) {
+        put_number(out, at);
+    } else {
+        put(out, is_renamed(at) ? RENAMED_PREFIX : "");
+        put(out, at->word->text);
+    }
+}
+
+static void put_tokens(writer *out, token_span text) {
+    bool in_constructor = false;
+    for (const token *at = text.first; at != text.end; at++) {
+        go_to(out, at);
+        put(out, " ");
+        if (at->element_type) {
+            put_word(out, at->element_type);
+            put(out, "[](");
+            in_constructor = true;
+        } else if (in_constructor && token_is(at, "}")) {
+            put(out, ")");
+            in_constructor = false;
+        } else {
+            put_word(out, at);
+        }
+    }
+}
+
+static void put_declaration(writer *out, const declaration *item) {
+    if (item->kind == DECLARES_FUNCTION && !(item->name->word->halves & out->half)) {
+        return;
+    }
+    go_to(out, item->text.first);
+    if (item->kind == DECLARES_VARYING && is_interpolated(item)) {
+        put(out, item->is_flat ? "flat GD_VARYING" : "GD_VARYING");
+    }
+    put_tokens(out, item->text);
+    put_tokens(out, item->value);
+    if (item->uniform.is_color && !item->value.first && token_is(item->type, "vec4") &&
+        item->type + 2 == item->text.end) {
+        put(out, " = vec4(0, 0, 0, 1)");
+    }
+    put(out, item->kind < DECLARES_FUNCTION ? ";" : "");
+}
+
+static void put_half(writer *out) {
+    put(out, "#version 450\n#extension GL_GOOGLE_cpp_style_line_directive : enable\n");
+    put_definitions(out);
+    for (size_t i = 0; i < sizeof engine_files / sizeof *engine_files; i++) {
+        if (engine_files[i].halves & out->half) {
+            put(out, "#line 1 \"" GODOT_ENGINE_FOLDER);
+            put(out, engine_files[i].name);
+            put(out, "\"\n");
+            put(out, engine_files[i].text);
+        }
+    }
+    for (const declaration *item = out->work->first; item; item = item->next) {
+        put_declaration(out, item);
+    }
+    put(out, "\n");
+}
+
+bool glsl_write(translation *work, shader_half half, shader_file *text) {
+    writer out = {.work = work, .half = half == VERTEX_HALF ? IN_VERTEX : IN_FRAGMENT, .ok = true};
+    writer trial = out;
+    put_half(&trial);
+    if (trial.ok && trial.size > MAX_SOURCE_BYTES) {
+        return FAIL(work->error, TIDE_ERROR_LIMIT,
+                    "%s: with its macros and includes, it is over the limit of %d bytes",
+                    text->name, MAX_SOURCE_BYTES);
+    }
+    out.text = trial.ok ? translation_allocate(work, trial.size + 1) : NULL;
+    if (!out.text) {
+        return false;
+    }
+    put_half(&out);
+    text->bytes = out.text;
+    text->size = out.size;
+    return true;
+}

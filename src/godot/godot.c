@@ -1,0 +1,89 @@
+#include "godot/translation.h"
+
+#include <stdlib.h>
+
+static int variable_of(const shader *program, const token *name) {
+    const shader_interface *interface = shader_interface_of(program);
+    char wanted[MESSAGE_CAPACITY];
+    message_set(wanted, "%s%s", is_renamed(name) ? RENAMED_PREFIX : "", name->word->text);
+    for (int i = 0; i < interface->variable_count; i++) {
+        const shader_variable *variable = &interface->variables[i];
+        if (variable->role <= VARIABLE_SAMPLER && strcmp(variable->name, wanted) == 0) {
+            return i;
+        }
+    }
+    return -1;
+}
+
+static const char *keep_text(char **space, const char *text) {
+    const size_t size = strlen(text) + 1;
+    *space += size;
+    return memcpy(*space - size, text, size);
+}
+
+/* One block holds the description, its uniforms and their names. */
+static godot_shader *describe(translation *work, shader *program) {
+    size_t count = 0;
+    size_t letters = 0;
+    for (const declaration *item = work->first; item; item = item->next) {
+        if (item->kind == DECLARES_UNIFORM) {
+            count++;
+            letters += strlen(item->uniform.name) + strlen(item->uniform.group) + 2;
+        }
+    }
+    godot_shader *material = malloc(sizeof *material + count * sizeof(godot_uniform) + letters);
+    if (!material) {
+        shader_free(program);
+        (void)FAIL_MEMORY(work->error);
+        return NULL;
+    }
+    godot_uniform *uniforms = (godot_uniform *)(material + 1);
+    char *space = (char *)(uniforms + count);
+    *material =
+        (godot_shader){.program = program, .states = render_states(work), .uniforms = uniforms};
+    material->fills_screen = symbol_named(work, "POSITION")->used &&
+                             !(symbol_named(work, "PROJECTION_MATRIX")->used & IN_VERTEX);
+    for (const declaration *item = work->first; item; item = item->next) {
+        const int variable = item->kind == DECLARES_UNIFORM ? variable_of(program, item->name) : -1;
+        if (variable >= 0) {
+            godot_uniform *uniform = &uniforms[material->uniform_count++];
+            *uniform = item->uniform;
+            uniform->variable = variable;
+            uniform->name = keep_text(&space, uniform->name);
+            uniform->group = keep_text(&space, uniform->group);
+        }
+    }
+    return material;
+}
+
+bool translation_run(translation *work, const shader_file *file, shader_file halves[HALF_COUNT]) {
+    halves[VERTEX_HALF] = halves[FRAGMENT_HALF] = *file;
+    return vocabulary_learn(work) && preprocess(work, file) && declarations_read(work) &&
+           bodies_study(work) && glsl_write(work, VERTEX_HALF, &halves[VERTEX_HALF]) &&
+           glsl_write(work, FRAGMENT_HALF, &halves[FRAGMENT_HALF]);
+}
+
+godot_shader *godot_compile(const shader_file *file, const shader_includes *includes,
+                            const warning_sink *warnings, failure *error) {
+    translation *work = translation_create(includes, warnings, error);
+    shader_file halves[HALF_COUNT];
+    godot_shader *material = NULL;
+    if (work && translation_run(work, file, halves)) {
+        /* Its warnings would be about GLSL, which the user did not write. */
+        shader *program = shader_compile(halves, NULL, &(warning_sink){0}, error);
+        if (program) {
+            material = describe(work, program);
+        } else {
+            failure_reword(work, file);
+        }
+    }
+    translation_free(work);
+    return material;
+}
+
+void godot_free(godot_shader *material) {
+    if (material) {
+        shader_free(material->program);
+        free(material);
+    }
+}
