@@ -23,7 +23,7 @@ LINK = $(CC) $(CFLAGS) $(LDFLAGS) -fopenmp
 # glslang is C++, and is split into other libraries in each of its versions.
 GLSLANG_LIBRARIES ?= $(shell pkg-config --libs spirv glslang)
 LIBRARIES := -lglslang-default-resource-limits $(GLSLANG_LIBRARIES) -lstdc++ \
-	-ljansson -lassimp -lmeshoptimizer -ltinyexr -ldeflate -lm
+	-ljansson -lmeshoptimizer -ltinyexr -ldeflate -lm
 override LDLIBS += $(LIBRARIES)
 
 # Fastest first. `make ISAS=avx2` builds sooner, for CPUs that have that one.

@@ -5,7 +5,7 @@
 #   ./setup.sh ci     also for everything that .ci/run does
 set -euo pipefail
 
-packages=(gcc g++ make pkgconf glslang-dev libc6-dev libassimp-dev libdeflate-dev libjansson-dev
+packages=(gcc g++ make pkgconf glslang-dev libc6-dev libdeflate-dev libjansson-dev
     libmeshoptimizer-dev libsimde-dev libstb-dev libtinyexr-dev spirv-headers)
 for_tests=(chromium firefox-esr jq libcmocka-dev libegl-dev libegl-mesa0 libgl-dev libgl1-mesa-dri
     libopengl-dev libxml2-utils linux-perf locales mandoc python3-jsonschema time)
