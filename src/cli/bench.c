@@ -2,12 +2,12 @@
  * statistics stays out of median_ms. */
 #include "cli/cli.h"
 
+#include "base/system.h"
+
 #include <jansson.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
-#include <time.h>
 
 enum {
     DEFAULT_FRAMES = 30,
@@ -35,9 +35,7 @@ typedef struct {
 } benchmark;
 
 static double now_ms(void) {
-    struct timespec now;
-    (void)clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
+    return system_seconds() * 1e3;
 }
 
 static bool draw(const benchmark *bench, int number) {
@@ -88,9 +86,7 @@ static bool break_down(benchmark *bench) {
             }
         }
     }
-    struct rusage usage;
-    (void)getrusage(RUSAGE_SELF, &usage);
-    bench->peak_memory_mb = (double)usage.ru_maxrss * 1024 / 1e6;
+    bench->peak_memory_mb = (double)system_peak_memory() / 1e6;
     return true;
 }
 

@@ -1,8 +1,9 @@
 #include "cli/cli.h"
 
+#include "base/system.h"
+
 #include <limits.h>
 #include <string.h>
-#include <unistd.h>
 
 /* The outputs come first, in the order of tide_layer. */
 enum { OUTPUT_COUNT = 10 };
@@ -30,7 +31,7 @@ static bool choose_outputs(cli_call *call, tide_sequence *sequence) {
         if (!path) {
             continue;
         }
-        if (strcmp(path, "/dev/stdout") == 0 && isatty(STDOUT_FILENO)) {
+        if (strcmp(path, "/dev/stdout") == 0 && system_is_terminal(STANDARD_OUTPUT)) {
             (void)cli_fail(call, "the standard output is a terminal; send it to a file or a pipe");
             return false;
         }

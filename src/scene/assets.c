@@ -43,11 +43,14 @@ bool asset_is_shared(const void *asset) {
     return asset && atomic_load(&header_of(asset)->references) > 1;
 }
 
+uint64_t mesh_bytes(uint64_t vertices, uint64_t triangles, bool extras) {
+    return vertices * (sizeof(mesh_vertex) + (extras ? sizeof(mesh_extras) : 0)) +
+           triangles * sizeof(uint32_t[3]);
+}
+
 static mesh *create_stored_mesh(uint32_t vertex_count, uint32_t triangle_count, bool extras) {
     const size_t index_count = 3 * (size_t)triangle_count;
-    const size_t vertex_size = sizeof(mesh_vertex) + (extras ? sizeof(mesh_extras) : 0);
-    mesh *shape =
-        asset_create(sizeof *shape + vertex_count * vertex_size + index_count * sizeof(uint32_t));
+    mesh *shape = asset_create(sizeof *shape + mesh_bytes(vertex_count, triangle_count, extras));
     if (shape) {
         shape->vertex_count = vertex_count;
         shape->triangle_count = triangle_count;

@@ -55,6 +55,9 @@ mesh *mesh_create(uint32_t vertex_count, uint32_t triangle_count);
 mesh *mesh_create_with_extras(uint32_t vertex_count, uint32_t triangle_count);
 mesh *mesh_create_plane(float width, float depth, uint32_t columns, uint32_t rows);
 
+/* Of a stored mesh's arrays. */
+uint64_t mesh_bytes(uint64_t vertices, uint64_t triangles, bool extras);
+
 mesh_vertex mesh_vertex_at(const mesh *shape, uint32_t index);
 /* What is absent reads as a tangent of (1, 0, 0, 1), which is a plane's, white and a zero UV. */
 mesh_extras mesh_extras_at(const mesh *shape, uint32_t index);

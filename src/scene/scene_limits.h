@@ -20,6 +20,7 @@ enum {
     MAX_MESH_FILE_BYTES = 1 << 30,
     MAX_NODE_DEPTH = 256, /* of a glTF file */
     MAX_NODES = 1 << 16,
+    MAX_MORPHS = 64, /* in use at once */
     MAX_POLYGON_CORNERS = 256
 };
 

@@ -7,7 +7,8 @@ static void conventions_match_values_worked_by_hand(void **state) {
     (void)state;
     /* The top left pixel's ray is (-1.5, 0.5, -1). */
     const depth_camera camera = depth_camera_make(4, 2, 90, 1, 5);
-    const double expected[DEPTH_CONVENTION_COUNT] = {2, 2 * sqrt(3.5), 0.625, 0.375, 0.25};
+    const double expected[DEPTH_CONVENTION_COUNT] = {2,     2 * sqrt(3.5), 0.625,
+                                                     0.375, 0.25,          log(3) / log(6)};
     for (int convention = 0; convention < DEPTH_CONVENTION_COUNT; convention++) {
         const double stored = depth_from_view((tide_depth_convention)convention, &camera, 0, 0, 2);
         assert_true(fabs(stored - expected[convention]) < 1e-12);

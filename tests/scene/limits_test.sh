@@ -95,11 +95,11 @@ test_what_memory_cannot_hold() {
     refused 'out of memory' "$(textured '{"noise": {"width": 8192, "height": 8192}}')"
     refused 'out of memory' "$(solid '{"box": {}}' '"instances": {"scatter": {"count": 16777216}}')"
     refused 'out of memory' '' --size 16384x16384
-    OMP_STACKSIZE=1G refused 'hread' '' --threads 2
+    OMP_STACKSIZE=1G refused 'hread' '' --threads 3 --size 256x256
     [[ ! -e $scratch/frame.png ]]
 }
 
-# From the least memory in which the program starts to enough, through Jansson, Assimp and stb_image.
+# From the least memory in which the program starts to enough, through Jansson and stb_image.
 test_every_cap_gives_a_frame_or_says_out_of_memory() {
     local megabytes=20 status=2 refusals=0
     cp tests/data/every-key/* "$scratch"

@@ -58,7 +58,7 @@ static void gltf_mistakes_are_named(void **state) {
         {"accessors", 4, "count", "5", "5 corners do not make whole triangles"},
         {"accessors", 4, "bufferView", "3", "an index is out of range"},
         {"accessors", 0, "bufferView", "7", "7 is not an index in range of the 7 bufferViews"},
-        {"accessors", 0, "componentType", "5123", "POSITION must be VEC3 of floats"},
+        {"accessors", 0, "componentType", "5125", "POSITION must be VEC3 of floats"},
         {"bufferViews", 0, "byteLength", "9999", "the file may be cut short"},
         {"buffers", 0, "uri", "\"data:;base64,a\"", "is not valid base64"},
         {"buffers", 0, "uri", "\"mesh.bin\"", "is not embedded data or the path of a local file"},

@@ -70,15 +70,20 @@ bool instances_check_count(uint64_t count, failure *error) {
                 MAX_INSTANCES);
 }
 
-mesh *mesh_allocate(uint64_t vertices, uint64_t triangles, failure *error) {
+mesh *mesh_allocate_either(uint64_t vertices, uint64_t triangles, bool extras, failure *error) {
     if (!mesh_check_size(vertices, triangles, error)) {
         return NULL;
     }
-    mesh *shape = mesh_create((uint32_t)vertices, (uint32_t)triangles);
+    mesh *shape =
+        (extras ? mesh_create_with_extras : mesh_create)((uint32_t)vertices, (uint32_t)triangles);
     if (!shape) {
         (void)FAIL_MEMORY(error);
     }
     return shape;
+}
+
+mesh *mesh_allocate(uint64_t vertices, uint64_t triangles, failure *error) {
+    return mesh_allocate_either(vertices, triangles, false, error);
 }
 
 static bool all_finite(const float *numbers, size_t count) {
@@ -102,6 +107,13 @@ bool mesh_validate(const mesh *shape, failure *error) {
         if (!all_finite(shape->vertices[i].normal, 3) || !all_finite(shape->vertices[i].uv, 2)) {
             return FAIL(error, TIDE_ERROR_INPUT,
                         "vertex %" PRIu32 " has a normal or UV that is not finite", i);
+        }
+        if (shape->extras &&
+            !(all_finite(shape->extras[i].tangent, 4) && all_finite(shape->extras[i].color, 4) &&
+              all_finite(shape->extras[i].second_uv, 2))) {
+            return FAIL(error, TIDE_ERROR_INPUT,
+                        "vertex %" PRIu32 " has a tangent, colour or second UV that is not finite",
+                        i);
         }
     }
     return true;
@@ -150,17 +162,35 @@ static void complete_normal(mesh_vertex *vertex, dvec3 found) {
     }
 }
 
-static mesh *allocate_like(const mesh *shape, uint64_t vertices, failure *error) {
-    mesh *copy = mesh_allocate(vertices, shape->triangle_count, error);
+mesh *mesh_allocate_like(const mesh *shape, uint64_t vertices, bool extras, failure *error) {
+    mesh *copy = mesh_allocate_either(vertices, shape->triangle_count, extras, error);
     if (copy) {
-        copy->has_normals = true;
+        copy->has_normals = shape->has_normals;
         copy->has_uvs = shape->has_uvs;
+        copy->has_tangents = shape->has_tangents;
+        copy->has_colors = shape->has_colors;
+        copy->has_second_uvs = shape->has_second_uvs;
     }
     return copy;
 }
 
+static mesh *allocate_for_normals(const mesh *shape, uint64_t vertices, failure *error) {
+    mesh *copy = mesh_allocate_like(shape, vertices, shape->extras != NULL, error);
+    if (copy) {
+        copy->has_normals = true;
+    }
+    return copy;
+}
+
+static void copy_vertex(mesh *copy, uint32_t to, const mesh *shape, uint32_t from) {
+    copy->vertices[to] = mesh_vertex_at(shape, from);
+    if (shape->extras) {
+        copy->extras[to] = shape->extras[from];
+    }
+}
+
 mesh *mesh_with_flat_normals(const mesh *shape, failure *error) {
-    mesh *flat = allocate_like(shape, 3 * (uint64_t)shape->triangle_count, error);
+    mesh *flat = allocate_for_normals(shape, 3 * (uint64_t)shape->triangle_count, error);
     for (uint32_t triangle = 0; flat && triangle < shape->triangle_count; triangle++) {
         uint32_t corners[3];
         mesh_triangle_at(shape, triangle, corners);
@@ -168,7 +198,7 @@ mesh *mesh_with_flat_normals(const mesh *shape, failure *error) {
         for (uint32_t corner = 0; corner < 3; corner++) {
             const uint32_t index = 3 * triangle + corner;
             flat->indices[index] = index;
-            flat->vertices[index] = mesh_vertex_at(shape, corners[corner]);
+            copy_vertex(flat, index, shape, corners[corner]);
             complete_normal(&flat->vertices[index], normal);
         }
     }
@@ -176,7 +206,7 @@ mesh *mesh_with_flat_normals(const mesh *shape, failure *error) {
 }
 
 mesh *mesh_with_smooth_normals(const mesh *shape, failure *error) {
-    mesh *smooth = allocate_like(shape, shape->vertex_count, error);
+    mesh *smooth = allocate_for_normals(shape, shape->vertex_count, error);
     if (!smooth) {
         return NULL;
     }
@@ -191,7 +221,7 @@ mesh *mesh_with_smooth_normals(const mesh *shape, failure *error) {
     }
     for (uint32_t index = 0; index < shape->vertex_count; index++) {
         const dvec3 sum = dvec3_load(smooth->vertices[index].normal);
-        smooth->vertices[index] = mesh_vertex_at(shape, index);
+        copy_vertex(smooth, index, shape, index);
         complete_normal(&smooth->vertices[index], sum);
     }
     return smooth;

@@ -35,8 +35,29 @@ bool instances_check_count(uint64_t count, failure *error);
 
 /* Checks the size first. Null on failure, as are all the results below. */
 mesh *mesh_allocate(uint64_t vertices, uint64_t triangles, failure *error);
+mesh *mesh_allocate_either(uint64_t vertices, uint64_t triangles, bool extras, failure *error);
 
-/* Refuses an index out of range, and a normal or UV that is not finite. */
+/* With as many triangles, and the same attributes. */
+mesh *mesh_allocate_like(const mesh *shape, uint64_t vertices, bool extras, failure *error);
+
+/* To be filled part by part. It starts white, and with the attributes that any part can take away:
+ * normals, UVs and, given extras, tangents. A normal or tangent that a part lacks stays zero. */
+mesh *mesh_allocate_parts(uint64_t vertices, uint64_t triangles, bool extras, failure *error);
+
+typedef struct {
+    mesh *shape;
+    uint32_t vertices, triangles; /* filled so far */
+} mesh_joiner;
+
+/* A transform that mirrors would turn the winding over, so that is turned back. */
+void mesh_append(mesh_joiner *join, const mesh *part, const affine *transform);
+
+/* A number for each vertex, in order of first appearance, for free(). Those with the same position,
+ * and normals and UVs within 1e-5, share one. */
+uint32_t *number_distinct_vertices(const mesh_vertex *vertices, uint32_t count, uint32_t *distinct,
+                                   failure *error);
+
+/* Refuses an index out of range, and anything but a position that is not finite. */
 bool mesh_validate(const mesh *shape, failure *error);
 
 /* From at most MAX_INSTANCES times 12 floats, which must be finite. */
@@ -46,5 +67,8 @@ instance_list *instances_decode(const void *matrices, size_t size, failure *erro
  * vertices a triangle, or from the triangles that share its vertex, weighted by area. */
 mesh *mesh_with_flat_normals(const mesh *shape, failure *error);
 mesh *mesh_with_smooth_normals(const mesh *shape, failure *error);
+
+/* A copy of a mesh that is not a plane, in which each tangent that is zero is worked out. */
+mesh *mesh_with_tangents(const mesh *shape, failure *error);
 
 #endif

@@ -1,35 +1,44 @@
-/* Checks an OBJ file and keeps its v, vt, vn and f lines, spelled in the one way that Assimp reads
- * correctly: it rejects ".75", and takes a decimal comma or a stray word for a number. */
+/* The v, vt, vn and f lines of an OBJ file. It is read with a vertex for each corner, and then
+ * equal corners are joined. */
+#include "base/system.h"
 #include "scene/json_text.h"
 #include "scene/mesh/geometry.h"
 #include "scene/mesh/mesh_file.h"
-#include "scene/scene_limits.h"
+#include "scene/mesh/polygon.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { POSITION, UV, NORMAL, ELEMENT_KINDS };
-/* Assimp gathers the digits before the point in 64 bits. */
-enum { LONGEST_WORD = 80, MOST_WHOLE_DIGITS = 18, MOST_EXPONENT_DIGITS = 3 };
+enum { LONGEST_WORD = 80 };
+
+typedef struct {
+    void *items;
+    size_t count, capacity;
+} growing_list;
 
 typedef struct {
     const char *at, *end;
     size_t line;
     char word[LONGEST_WORD + 1];
-    long long elements[ELEMENT_KINDS];
-    uint64_t corners, triangles;
-    char *output; /* null: only measure it */
-    size_t output_size;
+    growing_list elements[ELEMENT_KINDS]; /* of three floats */
+    growing_list corners, triangles;      /* of a mesh_vertex, and of three indices */
+    unsigned kinds_in_any, kinds_in_all;  /* of the faces: a bit for each kind of element */
     failure *error;
 } obj_reader;
 
-static void emit(obj_reader *obj, const char *text) {
-    const size_t size = strlen(text);
-    if (obj->output) {
-        memcpy(obj->output + obj->output_size, text, size + 1);
+static bool append(growing_list *list, const void *item, size_t size, failure *error) {
+    if (list->count == list->capacity) {
+        const size_t capacity = 2 * list->capacity + 256;
+        void *items = realloc(list->items, capacity * size);
+        if (!items) {
+            return FAIL_MEMORY(error);
+        }
+        list->items = items;
+        list->capacity = capacity;
     }
-    obj->output_size += size;
+    memcpy((char *)list->items + list->count++ * size, item, size);
+    return true;
 }
 
 static bool is_line_end(const obj_reader *obj) {
@@ -64,74 +73,95 @@ static bool next_word(obj_reader *obj) {
     return length > 0;
 }
 
-static size_t count_digits(const char *text) {
-    return strspn(text, "0123456789");
+typedef struct {
+    size_t count;
+    uint64_t value, scale; /* of those that were kept; the scale is 10 for each */
+} digit_run;
+
+static digit_run take_digits(const char **at, size_t most_kept) {
+    digit_run run = {.scale = 1};
+    for (; **at >= '0' && **at <= '9'; ++*at) {
+        if (run.count++ < most_kept) {
+            run.value = 10 * run.value + (uint64_t)(**at - '0');
+            run.scale *= 10;
+        }
+    }
+    return run;
 }
 
-static bool copy_number(obj_reader *obj) {
-    const char *digits = obj->word + (obj->word[0] == '-' || obj->word[0] == '+');
-    const size_t whole = count_digits(digits);
-    const char *at = digits + whole;
-    const size_t fraction = *at == '.' ? count_digits(++at) : 0;
-    const char *exponent = at += fraction;
-    bool valid = whole + fraction > 0 && whole <= MOST_WHOLE_DIGITS;
-    if (*at == 'e' || *at == 'E') {
-        at += 1 + (at[1] == '-' || at[1] == '+');
-        valid = valid && count_digits(at) > 0 && count_digits(at) <= MOST_EXPONENT_DIGITS;
-        at += count_digits(at);
-    }
-    if (!valid || *at) {
+static bool take_sign(const char **at) {
+    const bool negative = **at == '-';
+    *at += negative || **at == '+';
+    return negative;
+}
+
+/* The whole part, the fraction and the power of ten are each rounded to a float before they are
+ * combined. That can be a last bit from the nearest float, and scenes' frames depend on that bit.
+ */
+static bool read_number(obj_reader *obj, float *number) {
+    enum { WHOLE_DIGITS = 18, FRACTION_DIGITS = 15, GREATEST_EXPONENT = 38 };
+    const char *at = obj->word;
+    const bool negative = take_sign(&at);
+    const digit_run whole = take_digits(&at, WHOLE_DIGITS);
+    at += *at == '.';
+    const digit_run fraction = take_digits(&at, FRACTION_DIGITS);
+    const bool has_exponent = *at == 'e' || *at == 'E';
+    at += has_exponent;
+    const bool shrinks = has_exponent && take_sign(&at);
+    const digit_run exponent = take_digits(&at, WHOLE_DIGITS);
+    if (*at || whole.count + fraction.count == 0 || (has_exponent && !exponent.count)) {
         return FAIL(obj->error, TIDE_ERROR_INPUT, "\"%s\" is not a number%s", obj->word,
                     *at == ',' ? "; write a decimal point, not a comma" : "");
     }
-    char plain[LONGEST_WORD + 8];
-    (void)snprintf(plain, sizeof plain, " %s%.*s%s%s", obj->word[0] == '-' ? "-0" : "0",
-                   (int)(exponent - digits), digits,
-                   fraction || exponent == digits + whole ? "" : "0", exponent);
-    emit(obj, plain);
+    if (whole.count > WHOLE_DIGITS || exponent.value > GREATEST_EXPONENT) {
+        *number = (float)system_read_number(obj->word, NULL);
+        return true;
+    }
+    double power = 1;
+    for (uint64_t i = 0; i < exponent.value; i++) {
+        power *= 10;
+    }
+    const float digits =
+        (float)whole.value + (float)((double)fraction.value * (1 / (double)fraction.scale));
+    *number = (negative ? -digits : digits) * (float)(shrinks ? 1 / power : power);
     return true;
 }
 
 /* Further numbers, such as a vertex's colour, are dropped. A lone U has a V of zero. */
-static bool copy_element(obj_reader *obj, int kind) {
-    emit(obj, obj->word);
+static bool read_element(obj_reader *obj, int kind) {
+    float numbers[3] = {0};
     for (int i = 0; i < (kind == UV ? 2 : 3); i++) {
         if (next_word(obj)) {
-            if (!copy_number(obj)) {
+            if (!read_number(obj, &numbers[i])) {
                 return false;
             }
-        } else if (kind == UV && i == 1) {
-            emit(obj, " 0");
-        } else {
+        } else if (kind != UV || i == 0) {
             return FAIL(obj->error, TIDE_ERROR_INPUT, "a number is missing");
         }
     }
-    emit(obj, "\n");
-    return ++obj->elements[kind] <= MAX_MESH_VERTICES ||
-           mesh_check_size((uint64_t)obj->elements[kind], 1, obj->error);
+    return mesh_check_size(obj->elements[kind].count + 1, 1, obj->error) &&
+           append(&obj->elements[kind], numbers, sizeof numbers, obj->error);
 }
 
 /* Returns a bit for each kind of index that the corner has, or 0 on failure. */
-static unsigned copy_corner(obj_reader *obj) {
+static unsigned read_corner(obj_reader *obj, mesh_vertex *corner) {
     static const char *const names[] = {"vertices", "texture coordinates", "normals"};
+    float *const targets[] = {corner->position, corner->uv, corner->normal};
     unsigned kinds = 0;
     char *at = obj->word;
     for (int kind = POSITION; kind < ELEMENT_KINDS && *at; kind++) {
+        const long long count = (long long)obj->elements[kind].count;
         char *start = at;
         const long long given = strtoll(start, &at, 10);
-        const long long index = given < 0 ? obj->elements[kind] + 1 + given : given;
-        if (at != start && (index < 1 || index > obj->elements[kind])) {
+        const long long index = given < 0 ? count + given : given - 1;
+        if (at != start && (index < 0 || index >= count)) {
             failure_set(obj->error, TIDE_ERROR_INPUT, "index %lld is out of range for %lld %s",
-                        given, obj->elements[kind], names[kind]);
+                        given, count, names[kind]);
             return 0;
         }
         if (at != start) {
-            char plain[32];
-            const char *before = kind == POSITION                 ? " "
-                                 : kind == UV || kinds & 1U << UV ? "/"
-                                                                  : "//";
-            (void)snprintf(plain, sizeof plain, "%s%lld", before, index);
-            emit(obj, plain);
+            const float *numbers = (const float *)obj->elements[kind].items + 3 * index;
+            memcpy(targets[kind], numbers, (kind == UV ? 2 : 3) * sizeof *numbers);
             kinds |= 1U << kind;
         }
         if (*at != '/') {
@@ -147,33 +177,46 @@ static unsigned copy_corner(obj_reader *obj) {
     return kinds;
 }
 
-static bool copy_face(obj_reader *obj) {
-    emit(obj, "f");
-    unsigned corners = 0;
-    for (unsigned first = 0; next_word(obj); corners++) {
-        const unsigned kinds = copy_corner(obj);
-        first = corners ? first : kinds;
-        if (!kinds) {
+static bool add_triangles(obj_reader *obj, size_t first, int count) {
+    uint32_t triangles[MAX_POLYGON_CORNERS - 2][3];
+    polygon_triangulate((const mesh_vertex *)obj->corners.items + first, count, triangles);
+    for (int i = 0; i < count - 2; i++) {
+        for (int corner = 0; corner < 3; corner++) {
+            triangles[i][corner] += (uint32_t)first;
+        }
+        if (!append(&obj->triangles, triangles[i], sizeof *triangles, obj->error)) {
             return false;
         }
-        if (kinds != first) {
+    }
+    return mesh_check_size(obj->corners.count, obj->triangles.count, obj->error);
+}
+
+static bool read_face(obj_reader *obj) {
+    const size_t first = obj->corners.count;
+    int count = 0;
+    unsigned form = 0;
+    for (; next_word(obj); count++) {
+        mesh_vertex corner = {0};
+        const unsigned kinds = read_corner(obj, &corner);
+        form = count ? form : kinds;
+        if (!kinds || !append(&obj->corners, &corner, sizeof corner, obj->error)) {
+            return false;
+        }
+        if (kinds != form) {
             return FAIL(obj->error, TIDE_ERROR_INPUT, "the face's corners are not all of one form");
         }
-        if (corners == MAX_POLYGON_CORNERS) {
+        if (count == MAX_POLYGON_CORNERS) {
             return FAIL(obj->error, TIDE_ERROR_LIMIT, "the face is past the limit of %d corners",
                         MAX_POLYGON_CORNERS);
         }
     }
-    emit(obj, "\n");
-    if (corners < 3) {
-        return FAIL(obj->error, TIDE_ERROR_INPUT, "a face needs at least 3 corners");
-    }
-    obj->corners += corners;
-    obj->triangles += corners - 2;
-    return mesh_check_size(obj->corners, obj->triangles, obj->error);
+    obj->kinds_in_any |= form;
+    obj->kinds_in_all &= form;
+    return count >= 3 ? add_triangles(obj, first, count)
+                      : FAIL(obj->error, TIDE_ERROR_INPUT, "a face needs at least 3 corners");
 }
 
-static bool copy_lines(obj_reader *obj) {
+static bool read_lines(obj_reader *obj) {
     static const char *const keywords[ELEMENT_KINDS] = {"v", "vt", "vn"};
     for (; obj->at < obj->end; next_line(obj)) {
         next_word(obj);
@@ -181,27 +224,49 @@ static bool copy_lines(obj_reader *obj) {
         while (kind < ELEMENT_KINDS && strcmp(obj->word, keywords[kind]) != 0) {
             kind++;
         }
-        if (kind < ELEMENT_KINDS ? !copy_element(obj, kind)
-                                 : strcmp(obj->word, "f") == 0 && !copy_face(obj)) {
+        if (kind < ELEMENT_KINDS ? !read_element(obj, kind)
+                                 : strcmp(obj->word, "f") == 0 && !read_face(obj)) {
             return FAIL_IN(obj->error, "line %zu", obj->line);
         }
     }
-    return mesh_check_size(obj->corners, obj->triangles, obj->error);
+    return mesh_check_size(obj->corners.count, obj->triangles.count, obj->error);
 }
 
-bool obj_make_plain(const byte_buffer *file, plain_mesh *plain, failure *error) {
+static mesh *join_corners(const obj_reader *obj) {
+    const mesh_vertex *corners = obj->corners.items;
+    uint32_t count = 0;
+    uint32_t *vertex_of =
+        number_distinct_vertices(corners, (uint32_t)obj->corners.count, &count, obj->error);
+    mesh *shape = vertex_of ? mesh_allocate(count, obj->triangles.count, obj->error) : NULL;
+    if (shape) {
+        /* The faces without normals are given theirs later, as a whole mesh would be. */
+        shape->has_normals = obj->kinds_in_all >> NORMAL & 1;
+        shape->has_uvs = obj->kinds_in_any >> UV & 1;
+        for (size_t i = obj->corners.count; i-- > 0;) {
+            shape->vertices[vertex_of[i]] = corners[i];
+            shape->vertices[vertex_of[i]].uv[1] = shape->has_uvs ? 1 - corners[i].uv[1] : 0;
+        }
+        for (size_t i = 0; i < 3 * obj->triangles.count; i++) {
+            shape->indices[i] = vertex_of[((const uint32_t *)obj->triangles.items)[i]];
+        }
+    }
+    free(vertex_of);
+    return shape;
+}
+
+mesh *obj_decode(const byte_buffer *file, failure *error) {
     const char *text = (const char *)file->data;
     if (memchr(text, 0, file->size)) {
-        return FAIL(error, TIDE_ERROR_INPUT, "not OBJ text; if it is UTF-16, save it as UTF-8");
+        failure_set(error, TIDE_ERROR_INPUT, "not OBJ text; if it is UTF-16, save it as UTF-8");
+        return NULL;
     }
-    const obj_reader start = {text + byte_order_mark_length(text, file->size), text + file->size,
-                              .line = 1, .error = error};
-    obj_reader obj = start;
-    if (!copy_lines(&obj)) {
-        return false;
+    obj_reader obj = {text + byte_order_mark_length(text, file->size), text + file->size, .line = 1,
+                      .kinds_in_all = ~0U, .error = error};
+    mesh *shape = read_lines(&obj) ? join_corners(&obj) : NULL;
+    for (int kind = 0; kind < ELEMENT_KINDS; kind++) {
+        free(obj.elements[kind].items);
     }
-    plain->text = (byte_buffer){malloc(obj.output_size + 1), obj.output_size};
-    obj = start;
-    obj.output = (char *)plain->text.data;
-    return obj.output ? copy_lines(&obj) : FAIL_MEMORY(error);
+    free(obj.corners.items);
+    free(obj.triangles.items);
+    return shape;
 }

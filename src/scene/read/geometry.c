@@ -19,7 +19,8 @@ static const mesh *read_mesh_file(scene_reader *reader, const json_node *node) {
     }
     const mesh *shape = store_find(reader, ASSET_MESH, path);
     if (!shape) {
-        shape = mesh_file_read(path, &(input_sink){note_input, reader->world->source}, node->error);
+        shape = mesh_file_read(
+            path, &(mesh_host){.note = note_input, .user = reader->world->source}, node->error);
     }
     shape = store_keep(reader, ASSET_MESH, path, shape, node->error);
     if (!shape) {
@@ -28,28 +29,53 @@ static const mesh *read_mesh_file(scene_reader *reader, const json_node *node) {
     return shape;
 }
 
+/* Replaces the object's mesh with what `complete` makes of it, which objects share. */
+static bool complete_mesh(const asset_site *site, const json_node *node, const char *what,
+                          mesh *(*complete)(const mesh *, failure *)) {
+    scene_object *object = site->object;
+    /* The address is a safe key, since the scene's tables keep the mesh alive. */
+    char key[64];
+    (void)snprintf(key, sizeof key, "%s\t%p", what, (const void *)object->mesh);
+    const mesh *whole = store_find(site->reader, ASSET_MESH, key);
+    whole = store_keep(site->reader, ASSET_MESH, key,
+                       whole ? whole : complete(object->mesh, node->error), node->error);
+    if (!whole) {
+        return BLAME(node);
+    }
+    asset_release(object->mesh);
+    object->mesh = whole;
+    return true;
+}
+
+static bool has_some_normals(const mesh *shape) {
+    for (uint32_t i = 0; i < shape->vertex_count; i++) {
+        if (dvec3_length(dvec3_load(shape->vertices[i].normal)) > 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool lacks_normals(const scene_object *object) {
+    return !object->mesh->has_normals &&
+           object->stage->traits & (STAGE_NEEDS_NORMALS | STAGE_NEEDS_TANGENTS);
+}
+
+static bool lacks_tangents(const scene_object *object) {
+    return !object->mesh->has_tangents && !object->mesh->plane.columns &&
+           object->stage->traits & STAGE_NEEDS_TANGENTS;
+}
+
 /* Flat, as glTF asks. A stage that counts vertices and moves them along their normals would be torn
  * apart by that, so it gets smooth ones. */
 static bool supply_normals(const asset_site *site, const json_node *node) {
-    scene_object *object = site->object;
+    const scene_object *object = site->object;
     const bool smooth = object->stage->traits & STAGE_NEEDS_BIAS_TABLE;
-    /* The address is a safe key, since the scene's tables keep the mesh alive. */
-    char key[64];
-    (void)snprintf(key, sizeof key, "normals\t%d %p", smooth, (const void *)object->mesh);
-    const mesh *complete = store_find(site->reader, ASSET_MESH, key);
-    if (!complete) {
-        complete = smooth ? mesh_with_smooth_normals(object->mesh, node->error)
-                          : mesh_with_flat_normals(object->mesh, node->error);
-    }
-    complete = store_keep(site->reader, ASSET_MESH, key, complete, node->error);
-    if (!complete) {
-        return BLAME(node);
-    }
-    warn_user(site->reader->warnings, "%s: the mesh has no normals, so %s ones are used",
-              object->name, smooth ? "smooth" : "flat");
-    asset_release(object->mesh);
-    object->mesh = complete;
-    return true;
+    const char *kind = smooth ? "smooth" : "flat";
+    warn_user(site->reader->warnings, "%s: %s has no normals, so %s ones are used", object->name,
+              has_some_normals(object->mesh) ? "part of the mesh" : "the mesh", kind);
+    return complete_mesh(site, node, kind,
+                         smooth ? mesh_with_smooth_normals : mesh_with_flat_normals);
 }
 
 bool read_mesh(const asset_site *site, const json_node *node) {
@@ -59,9 +85,11 @@ bool read_mesh(const asset_site *site, const json_node *node) {
         object->mesh = json_is_string(node->value) ? read_mesh_file(site->reader, node)
                                                    : generate(site, ASSET_MESH, node, NULL);
     }
-    return object->mesh &&
-           (object->mesh->has_normals || !(object->stage->traits & STAGE_NEEDS_NORMALS) ||
-            site->reader->rehearsing || supply_normals(site, node));
+    if (!object->mesh || site->reader->rehearsing) {
+        return object->mesh != NULL;
+    }
+    return (!lacks_normals(object) || supply_normals(site, node)) &&
+           (!lacks_tangents(object) || complete_mesh(site, node, "tangents", mesh_with_tangents));
 }
 
 bool check_instance_count(const asset_site *site, const json_node *node, uint64_t count) {
