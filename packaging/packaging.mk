@@ -29,7 +29,7 @@ install: all $(BUILD)/tidemark.1 $(BUILD)/scene.schema.json
 		install -D -m 644 /dev/stdin '$(DESTDIR)$(LIBDIR)/pkgconfig/tidemark.pc'
 	install -D -m 644 -t '$(DESTDIR)$(DATADIR)/man/man1' $(BUILD)/tidemark.1
 	install -D -m 644 -t '$(DESTDIR)$(DATADIR)/tidemark' $(BUILD)/scene.schema.json
-	install -D -m 644 -t '$(DESTDIR)$(DATADIR)/tidemark/scenes' scenes/*.json
+	find scenes -type f -exec install -D -m 644 {} '$(DESTDIR)$(DATADIR)/tidemark/{}' ';'
 	install -D -m 644 -t '$(DESTDIR)$(DATADIR)/doc/tidemark' LICENSE docs/*.md examples/*
 
 dist:

@@ -22,6 +22,7 @@ void fuzz_require(bool holds, const char *promise);
 
 bool fuzz_scene(const byte_buffer *input, failure *error);
 bool fuzz_render(const byte_buffer *input, failure *error);
+bool fuzz_gdshader(const byte_buffer *input, failure *error);
 bool fuzz_suite(const byte_buffer *input, failure *error);
 
 /* Changes one value of the JSON that starts the data, and keeps what follows it. Changing bytes at

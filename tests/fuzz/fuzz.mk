@@ -4,8 +4,7 @@ FUZZ_SECONDS ?= 600
 FUZZ_BUILD := $(BUILD)/fuzz
 FUZZ_FLAGS := -O1 -gline-tables-only -fsanitize=fuzzer-no-link,address,undefined \
 	-fno-sanitize-recover=all
-FUZZ_OBJECTS := $(call objects_of,$(addprefix tests/fuzz/,mutate_json.c scene_targets.c \
-	suite_target.c targets.c))
+FUZZ_OBJECTS := $(call objects_of,$(filter-out %/driver.c %_test.c,$(wildcard tests/fuzz/*.c)))
 
 $(BUILD)/tests/fuzz/replay_test: $(FUZZ_OBJECTS)
 $(BUILD)/tests/fuzz/replay_test $(BUILD)/fuzzer: private override LDFLAGS += -Wl,--wrap=calloc

@@ -93,11 +93,17 @@ static bool fuzz_heights(const byte_buffer *input, failure *error) {
     return parsed;
 }
 
-const fuzz_target fuzz_targets[] = {
-    {"scene", fuzz_scene}, {"render", fuzz_render},       {"gltf", fuzz_gltf},
-    {"obj", fuzz_obj},     {"instances", fuzz_instances}, {"picture", fuzz_picture},
-    {"raw", fuzz_raw},     {"heights", fuzz_heights},     {"suite", fuzz_suite},
-    {NULL, NULL}};
+const fuzz_target fuzz_targets[] = {{"scene", fuzz_scene},
+                                    {"render", fuzz_render},
+                                    {"gltf", fuzz_gltf},
+                                    {"obj", fuzz_obj},
+                                    {"instances", fuzz_instances},
+                                    {"picture", fuzz_picture},
+                                    {"raw", fuzz_raw},
+                                    {"heights", fuzz_heights},
+                                    {"suite", fuzz_suite},
+                                    {"gdshader", fuzz_gdshader},
+                                    {NULL, NULL}};
 
 bool fuzz_run(const fuzz_target *target, const uint8_t *data, size_t size, failure *error) {
     const byte_buffer copy = {malloc(size ? size : 1), size};
