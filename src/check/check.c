@@ -16,7 +16,8 @@ typedef struct {
     const progress_sink *progress;
     judged_part parts[COUNT_OF(picture_order)]; /* the last has the depth, if there is any */
     int count;
-    finding found;
+judged_part depth_alone; /* zeroed unless the depth and its colour both failed */
+finding found;
 } check_run;
 
 static bool read_parts(check_run *run) {
@@ -93,17 +94,6 @@ static bool make_plates(check_run *run) {
     return succeeded;
 }
 
-/* Another light model spoils every fit to the colour, but not one to the depth. */
-static bool diagnose_depth_alone(check_run *run) {
-    judged_part alone;
-    finding *found = &run->found;
-    const bool succeeded = part_read(&alone, &run->from, TIDE_CAPTURE_DEPTH, true, found) &&
-                           part_draw_reference(&alone, &run->from, found) && part_judge(&alone) &&
-                           (alone.compared.wrong == 0 || diagnose(&alone, run->progress, found));
-    part_close(&alone);
-    return succeeded;
-}
-
 static bool explain_failure(check_run *run, unsigned flags) {
     finding *found = &run->found;
     judged_part *part = telling_part(run);
@@ -112,13 +102,22 @@ static bool explain_failure(check_run *run, unsigned flags) {
     }
     if (!(flags & TIDE_REPORT_NO_DIAGNOSIS)) {
         if (!diagnose(part, run->progress, found) ||
-            (!found->cause && found->depth.pixels > 0 && part->capture.has_color &&
-             !diagnose_depth_alone(run))) {
+            (!found->cause && run->depth_alone.compared.wrong > 0 && !diagnose(&run->depth_alone, run->progress, found))) {
             return false;
         }
     }
     finding_default_cause(found, flags);
     return true;
+}
+
+/* Another light model hides which GPU drew a frame, and spoils every fit to it. The depth alone has neither trouble. */
+static bool separate_depth(check_run *run) {
+judged_part *both = &run->parts[run->count - 1];
+judged_part *alone = &run->depth_alone;
+if (both->wrong.color.pixels == 0 || both->wrong.depth.pixels == 0) { return true; }
+if (!part_read(alone, &run->from, TIDE_CAPTURE_DEPTH, true, &run->found) || !part_draw_reference(alone, &run->from, &run->found) || !part_judge(alone)) { return false; }
+if (alone->compared.wrong == 0 && both->compared.wrong > both->wrong.depth.pixels) { part_excuse_depth(both); }
+return true;
 }
 
 static bool examine(check_run *run, const tide_report *report) {
@@ -138,8 +137,8 @@ static bool examine(check_run *run, const tide_report *report) {
             return false;
         }
     }
-    sum_up(run);
-    const bool wants_pictures = (report->flags & TIDE_REPORT_PICTURES) &&
+    if (!separate_depth(run)) { return false; }
+sum_up(run); const bool wants_pictures = (report->flags & TIDE_REPORT_PICTURES) &&
                                 !(report->is_suite && found->verdict == TIDE_PASS);
     return (!wants_pictures || make_plates(run)) &&
            (found->verdict != TIDE_FAIL || explain_failure(run, report->flags));
@@ -155,8 +154,8 @@ bool check_capture(const check_tools *tools, const scene *world, const tide_capt
     for (int k = 0; k < run.count; k++) {
         part_close(&run.parts[k]);
     }
-    if (!succeeded) {
-        finding_free(&run.found);
+    part_close(&run.depth_alone);
+if (!succeeded) { finding_free(&run.found);
         return false;
     }
     return report_add(report, &run.found, tools->error);

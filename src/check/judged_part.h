@@ -31,6 +31,8 @@ bool part_draw_reference(judged_part *judged, const part_origin *from, finding *
 /* Says why not, if the part is blank or its depth too coarse. */
 bool part_can_be_judged(const judged_part *judged, const part_origin *from, text *reason);
 bool part_judge(judged_part *judged);
+/* For a part whose depth has passed alone. */
+void part_excuse_depth(judged_part *judged);
 void part_close(judged_part *judged);
 
 #endif

@@ -1,6 +1,9 @@
 #include "check/diagnosis/light_model.h"
 
-enum { MOST_PIXELS = 1024, LEAST_PIXELS = 100, TERMS = 3, GGX_LOBES = 48, LOBES = GGX_LOBES + 24 };
+#include <stdio.h>
+#include <string.h>
+
+enum { MOST_PIXELS = 1024, LEAST_PIXELS = 100, TERMS = 6, GGX_LOBES = 48, LOBES = GGX_LOBES + 24 };
 
 /* Errors are in levels. Rounding alone leaves 0.29; three.js's standard material leaves under 0.5.
  */
@@ -15,7 +18,8 @@ enum { MOST_PIXELS = 1024, LEAST_PIXELS = 100, TERMS = 3, GGX_LOBES = 48, LOBES 
 
 /* One channel of one pixel, in linear light. */
 typedef struct {
-    double ambient, diffuse, sun; /* the first two times the base colour, the last two times n.l */
+    double sky, sun; /* the ambient light, and the sun times n.l */
+double ambient, diffuse; /* those times the base colour */
     double n_l, n_v, n_h, v_h;
     double reference, captured;
     double slope; /* levels for each unit of light */
@@ -55,7 +59,8 @@ static int add_pixel(const scene *world, const surfaces *drawn, size_t i, levels
             .reference = drawn->light[i][c],
             .captured = level_to_light(captured.rgb[c], world->linear),
             .channel = c};
-        const bool is_shadowed = one.reference <= one.ambient * 1.001;
+        one.ambient = base * one.sky;
+const bool is_shadowed = one.reference <= one.ambient * 1.001;
         one.sun = is_shadowed
                       ? 0
                       : one.n_l * light_channel(world, world->sun.color, world->sun.energy, c);
@@ -110,9 +115,13 @@ static double find_terms(const lit_value *at, int model, double terms[TERMS]) {
         terms[0] = at->ambient;
         terms[1] = at->diffuse;
         terms[2] = at->sun * lobe_at(at, model);
-        return at->captured;
-    }
-    terms[0] = terms[1] = terms[2] = 0;
+        /* The ambient light, mirrored by a Fresnel term of any usual shape. */
+const double grazing = (1 - at->n_v) * (1 - at->n_v);
+terms[3] = at->sky;
+terms[4] = at->sky * grazing;
+terms[5] = at->sky * grazing * grazing;
+return at->captured; }
+    memset(terms, 0, TERMS * sizeof *terms);
     terms[at->channel] = model == TINT_OF_ALL ? at->reference : at->ambient + at->diffuse;
     return at->captured - at->reference;
 }
@@ -150,8 +159,8 @@ static void refit(const lit_value *values, int count, int model, double reach, l
     for (const lit_value *at = values; at < values + count; at++) {
         double terms[TERMS + 1];
         terms[TERMS] = find_terms(at, model, terms);
-        const double error = at->slope * (terms[TERMS] - terms[0] * fit->factors[0] -
-                                          terms[1] * fit->factors[1] - terms[2] * fit->factors[2]);
+        double error = at->slope * terms[TERMS];
+for (int k = 0; k < TERMS; k++) { error -= at->slope * terms[k] * fit->factors[k]; }
         if (fabs(error) > reach) {
             continue;
         }
@@ -183,7 +192,8 @@ static bool is_lit_otherwise(const lit_value *values, int count) {
         best[is_tint] = badness(&fit) < badness(&best[is_tint]) ? fit : best[is_tint];
     }
     const double *factors = best[0].factors;
-    return best[0].error <= MOST_ERROR && best[0].far_share <= MOST_FAR_OFF &&
+    if (getenv("DBG")) fprintf(stderr, "LM n %d f %g %g %g %g %g %g err %g far %g bad %g tint %g\n", count, factors[0], factors[1], factors[2],factors[3],factors[4],factors[5], best[0].error, best[0].far_share, badness(&best[0]), badness(&best[1]));
+return best[0].error <= MOST_ERROR && best[0].far_share <= MOST_FAR_OFF &&
            badness(&best[0]) < 0.9 * badness(&best[1]) && factors[0] >= LEAST_AMBIENT &&
            factors[1] >= LEAST_DIFFUSE && fmax(factors[0], factors[1]) <= MOST_GAIN;
 }

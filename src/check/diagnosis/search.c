@@ -144,7 +144,9 @@ double search_gain(const cause_search *search, double misfit) {
 
 double search_slack(const cause_search *search, double misfit) {
     const double gained = fmax(search->base_misfit - misfit, 0);
-    return fmin(0.04 * misfit + 0.003 * gained + 2, 0.02 * gained);
+    /* Depth is fine enough to show a GPU's legal error in a sine, which a fit takes for a last digit. */
+if (!search->compared->capture->has_color) { return 0.1 * gained; }
+return fmin(0.04 * misfit + 0.003 * gained + 2, 0.02 * gained);
 }
 
 double search_submit(cause_search *search, candidate *guess) {

@@ -104,13 +104,14 @@ static double simplify_number(cause_search *search, candidate *guess, int compon
     memcpy(value, guess->value, sizeof value);
     plain_value_list list = {.fitted = value[component],
                              .expected = guess->field.expected[component]};
-    list_plain_values(&list, &guess->field, component);
+    const double closeness = search->compared->capture->has_color ? 0.02 : 0.05;
+list_plain_values(&list, &guess->field, component);
     for (int i = 0; i < min_int(list.count, MOST_TRIED); i++) {
         value[component] = list.items[i].value;
         const double misfit = setting_score(search, guess, value).sharp;
         /* The slack allows for chance in the last digit, not for another value altogether. */
         const bool is_close =
-            fabs(value[component] - list.fitted) <= 0.02 * fabs(list.fitted - list.expected);
+            fabs(value[component] - list.fitted) <= closeness * fabs(list.fitted - list.expected);
         if (misfit <= (is_close ? to_match : fmin(to_match, 1.04 * guess->misfit + 2))) {
             guess->misfit = misfit;
             return fmin(list.items[i].cost, ARBITRARY_COST);

@@ -57,6 +57,9 @@ bool outliers_collect(outlier_list *list, const canvas *expected, const block_se
 void outliers_widen(outlier_list *list, const canvas *drawn, const block_set *blocks,
                     excuse reason);
 
+/* Takes each captured depth into its range. */
+void outliers_excuse_depth(outlier_list *list);
+
 /* Sets IS_DRIFTING wherever too many pixels close together are off. */
 void outliers_find_drift(outlier_list *list);
 bool drift_create(outlier_list *list, failure *error);
