@@ -16,8 +16,8 @@ typedef struct {
     const progress_sink *progress;
     judged_part parts[COUNT_OF(picture_order)]; /* the last has the depth, if there is any */
     int count;
-judged_part depth_alone; /* zeroed unless the depth and its colour both failed */
-finding found;
+    judged_part depth_alone; /* zeroed unless the depth and its colour both failed */
+    finding found;
 } check_run;
 
 static bool read_parts(check_run *run) {
@@ -102,7 +102,8 @@ static bool explain_failure(check_run *run, unsigned flags) {
     }
     if (!(flags & TIDE_REPORT_NO_DIAGNOSIS)) {
         if (!diagnose(part, run->progress, found) ||
-            (!found->cause && run->depth_alone.compared.wrong > 0 && !diagnose(&run->depth_alone, run->progress, found))) {
+            (!found->cause && run->depth_alone.compared.wrong > 0 &&
+             !diagnose(&run->depth_alone, run->progress, found))) {
             return false;
         }
     }
@@ -110,14 +111,22 @@ static bool explain_failure(check_run *run, unsigned flags) {
     return true;
 }
 
-/* Another light model hides which GPU drew a frame, and spoils every fit to it. The depth alone has neither trouble. */
+/* Another light model hides which GPU drew a frame, and spoils every fit to it. The depth alone has
+ * neither trouble. */
 static bool separate_depth(check_run *run) {
-judged_part *both = &run->parts[run->count - 1];
-judged_part *alone = &run->depth_alone;
-if (both->wrong.color.pixels == 0 || both->wrong.depth.pixels == 0) { return true; }
-if (!part_read(alone, &run->from, TIDE_CAPTURE_DEPTH, true, &run->found) || !part_draw_reference(alone, &run->from, &run->found) || !part_judge(alone)) { return false; }
-if (alone->compared.wrong == 0 && both->compared.wrong > both->wrong.depth.pixels) { part_excuse_depth(both); }
-return true;
+    judged_part *both = &run->parts[run->count - 1];
+    judged_part *alone = &run->depth_alone;
+    if (both->wrong.color.pixels == 0 || both->wrong.depth.pixels == 0) {
+        return true;
+    }
+    if (!part_read(alone, &run->from, TIDE_CAPTURE_DEPTH, true, &run->found) ||
+        !part_draw_reference(alone, &run->from, &run->found) || !part_judge(alone)) {
+        return false;
+    }
+    if (alone->compared.wrong == 0 && both->compared.wrong > both->wrong.depth.pixels) {
+        part_excuse_depth(both);
+    }
+    return true;
 }
 
 static bool examine(check_run *run, const tide_report *report) {
@@ -137,8 +146,11 @@ static bool examine(check_run *run, const tide_report *report) {
             return false;
         }
     }
-    if (!separate_depth(run)) { return false; }
-sum_up(run); const bool wants_pictures = (report->flags & TIDE_REPORT_PICTURES) &&
+    if (!separate_depth(run)) {
+        return false;
+    }
+    sum_up(run);
+    const bool wants_pictures = (report->flags & TIDE_REPORT_PICTURES) &&
                                 !(report->is_suite && found->verdict == TIDE_PASS);
     return (!wants_pictures || make_plates(run)) &&
            (found->verdict != TIDE_FAIL || explain_failure(run, report->flags));
@@ -155,7 +167,8 @@ bool check_capture(const check_tools *tools, const scene *world, const tide_capt
         part_close(&run.parts[k]);
     }
     part_close(&run.depth_alone);
-if (!succeeded) { finding_free(&run.found);
+    if (!succeeded) {
+        finding_free(&run.found);
         return false;
     }
     return report_add(report, &run.found, tools->error);

@@ -101,6 +101,7 @@ typedef struct {
 
     text warnings[MAX_WARNINGS];
     int warning_count;
+    struct page_data *page;          /* for the HTML report and the heat map; may be null */
     byte_buffer plates[PLATE_COUNT]; /* PNG files; some or all may be empty */
 } finding;
 

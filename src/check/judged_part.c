@@ -257,10 +257,10 @@ bool part_judge(judged_part *judged) {
 }
 
 void part_excuse_depth(judged_part *judged) {
-comparison *compared = &judged->compared;
-outliers_excuse_depth(&compared->outliers);
-compared->wrong = outliers_choose_wrong(&compared->outliers, &compared->blocks);
-judged->wrong = mark_pixels(compared, judged->marks);
+    comparison *compared = &judged->compared;
+    outliers_excuse_depth(&compared->outliers);
+    compared->wrong = outliers_choose_wrong(&compared->outliers, &compared->blocks);
+    judged->wrong = mark_pixels(compared, judged->marks);
 }
 
 void part_close(judged_part *judged) {

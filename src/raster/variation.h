@@ -19,6 +19,13 @@ typedef enum {
     FILTER_ARITHMETIC_COUNT
 } filter_arithmetic;
 
+/* How a driver halves a texture whose side is odd. */
+typedef enum {
+    MIPS_AS_GIVEN,
+    DRIVER_MIPS_BLIT, /* one bilinear tap at the smaller texel's centre */
+    DRIVER_MIPS_FOURS /* the mean of 2x2 texels, without the last row or column */
+} driver_mips;
+
 typedef enum {
     LOOKUP_RIGHT,
     LOOKUP_UPSIDE_DOWN,
@@ -45,6 +52,9 @@ typedef struct {
 
 typedef struct {
     filter_arithmetic textures, tables;
+    driver_mips mips;
+    bool mips_of_stored;  /* they average sRGB values, not light */
+    uint32_t seed;        /* not 0: each place has its own share of `texel_shift` */
     float subtexel_steps; /* to which a lookup's place in a texel is rounded; 0: it is not */
     bool truncates_subtexels;
     bool gives_halves; /* results are half floats */

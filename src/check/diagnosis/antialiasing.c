@@ -26,7 +26,7 @@ typedef struct {
 static size_t list_pixels(const cause_search *search, mean_color *means) {
     const captured_frame *capture = search->compared->capture;
     size_t count = 0;
-    for (pixel_walk at = walk_sample(search); walk_on(&at);) {
+    for (pixel_walk at = walk_blocks(&search->sample); walk_on(&at);) {
         const levels actual = capture->color[at.index];
         if (!actual.ignored &&
             levels_distance(actual, search->base_drawn.color[at.index]) > 6 * LEVEL) {

@@ -15,20 +15,16 @@ static const struct {
     {p3_to_srgb, "the frame was taken for Display P3, and converted to sRGB"},
     {srgb_to_rec2020, "the frame was converted to the primaries of Rec. 2020; save it in sRGB"}};
 
-static void try_factor_of_pi(cause_search *search, bool in_sun, bool in_ambient, bool is_lacking) {
+/* One light alone is a setting to fit. */
+static void try_factor_of_pi(cause_search *search, bool is_lacking) {
     const scene *world = search->base->world;
-    if ((in_sun && !world->sun.present) || (in_ambient && world->ambient.energy == 0)) {
-        return;
-    }
-    candidate *guess = search_propose(search, "light", 0.5);
+    candidate *guess = world->sun.present && world->ambient.energy > 0
+                           ? search_propose(search, "light", 0.5)
+                           : NULL;
     if (guess) {
-        const double factor = is_lacking ? 1 / PI : PI;
-        guess->world->sun.energy *= in_sun ? factor : 1;
-        guess->world->ambient.energy *= in_ambient ? factor : 1;
-        text_add(&guess->explanation, "%s pi times too %s",
-                 !in_ambient ? "the sun is"
-                 : in_sun    ? "the sun and the ambient light are"
-                             : "the ambient light is",
+        guess->world->sun.energy *= is_lacking ? 1 / PI : PI;
+        guess->world->ambient.energy *= is_lacking ? 1 / PI : PI;
+        text_add(&guess->explanation, "the sun and the ambient light are pi times too %s",
                  is_lacking ? "dim; in three.js, a light's intensity is pi times the scene's energy"
                             : "bright");
         search_submit(search, guess);
@@ -36,9 +32,8 @@ static void try_factor_of_pi(cause_search *search, bool in_sun, bool in_ambient,
 }
 
 void try_light_mistakes(cause_search *search) {
-    for (int k = 0; k < 6; k++) {
-        try_factor_of_pi(search, k % 3 != 2, k % 3 != 1, k < 3);
-    }
+    try_factor_of_pi(search, true);
+    try_factor_of_pi(search, false);
     for (size_t i = 0; i < COUNT_OF(gamuts) && !search->base->gamut; i++) {
         candidate *guess = search_propose(search, "wide_gamut", 0.5);
         if (guess) {

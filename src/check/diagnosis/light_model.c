@@ -1,25 +1,25 @@
 #include "check/diagnosis/light_model.h"
 
-#include <stdio.h>
 #include <string.h>
 
 enum { MOST_PIXELS = 1024, LEAST_PIXELS = 100, TERMS = 6, GGX_LOBES = 48, LOBES = GGX_LOBES + 24 };
 
-/* Errors are in levels. Rounding alone leaves 0.29; three.js's standard material leaves under 0.5.
+/* Errors are in levels. Rounding alone leaves 0.29. three.js's standard material leaves 0.64 on
+ * grass, and 1.14 on a sea, where it widens the highlight as the normal turns.
  */
-#define MOST_ERROR 0.6
+#define MOST_ERROR 1.5
 /* A pixel that is further from a fit is at an edge or in a penumbra, and there may be a few. */
 #define FAR_OFF 3.0
-#define MOST_FAR_OFF 0.1
-/* What a light model may take from the diffuse terms, for the light that its highlight reflects. */
-#define LEAST_AMBIENT 0.96
-#define LEAST_DIFFUSE 0.9
-#define MOST_GAIN 1.02
+#define MOST_FAR_OFF 0.2
+/* A light model may take from the diffuse terms what it mirrors: three.js's leaves 0.92 to 0.95. */
+#define LEAST_GAIN 0.88
+#define MOST_GAIN 1.03
+#define EXPLAINED_SHARE 0.9
 
 /* One channel of one pixel, in linear light. */
 typedef struct {
-    double sky, sun; /* the ambient light, and the sun times n.l */
-double ambient, diffuse; /* those times the base colour */
+    double sky, sun;         /* the ambient light, and the sun times n.l */
+    double ambient, diffuse; /* those times the base colour */
     double n_l, n_v, n_h, v_h;
     double reference, captured;
     double slope; /* levels for each unit of light */
@@ -50,17 +50,17 @@ static int add_pixel(const scene *world, const surfaces *drawn, size_t i, levels
     int count = 0;
     for (int c = 0; c < 3; c++) {
         const double base = drawn->base[i][c];
-        lit_value one = {
-            .ambient = base * light_channel(world, world->ambient.color, world->ambient.energy, c),
-            .n_l = clamp_double(dvec3_dot(normal, to_sun), 0, 1),
-            .n_v = clamp_double(dvec3_dot(normal, to_eye), 0, 1),
-            .n_h = clamp_double(dvec3_dot(normal, halfway), 0, 1),
-            .v_h = clamp_double(dvec3_dot(to_eye, halfway), 0, 1),
-            .reference = drawn->light[i][c],
-            .captured = level_to_light(captured.rgb[c], world->linear),
-            .channel = c};
+        lit_value one = {.sky =
+                             light_channel(world, world->ambient.color, world->ambient.energy, c),
+                         .n_l = clamp_double(dvec3_dot(normal, to_sun), 0, 1),
+                         .n_v = clamp_double(dvec3_dot(normal, to_eye), 0, 1),
+                         .n_h = clamp_double(dvec3_dot(normal, halfway), 0, 1),
+                         .v_h = clamp_double(dvec3_dot(to_eye, halfway), 0, 1),
+                         .reference = drawn->light[i][c],
+                         .captured = level_to_light(captured.rgb[c], world->linear),
+                         .channel = c};
         one.ambient = base * one.sky;
-const bool is_shadowed = one.reference <= one.ambient * 1.001;
+        const bool is_shadowed = one.reference <= one.ambient * 1.001;
         one.sun = is_shadowed
                       ? 0
                       : one.n_l * light_channel(world, world->sun.color, world->sun.energy, c);
@@ -116,11 +116,12 @@ static double find_terms(const lit_value *at, int model, double terms[TERMS]) {
         terms[1] = at->diffuse;
         terms[2] = at->sun * lobe_at(at, model);
         /* The ambient light, mirrored by a Fresnel term of any usual shape. */
-const double grazing = (1 - at->n_v) * (1 - at->n_v);
-terms[3] = at->sky;
-terms[4] = at->sky * grazing;
-terms[5] = at->sky * grazing * grazing;
-return at->captured; }
+        const double grazing = (1 - at->n_v) * (1 - at->n_v);
+        terms[3] = at->sky;
+        terms[4] = at->sky * grazing;
+        terms[5] = at->sky * grazing * grazing;
+        return at->captured;
+    }
     memset(terms, 0, TERMS * sizeof *terms);
     terms[at->channel] = model == TINT_OF_ALL ? at->reference : at->ambient + at->diffuse;
     return at->captured - at->reference;
@@ -160,7 +161,9 @@ static void refit(const lit_value *values, int count, int model, double reach, l
         double terms[TERMS + 1];
         terms[TERMS] = find_terms(at, model, terms);
         double error = at->slope * terms[TERMS];
-for (int k = 0; k < TERMS; k++) { error -= at->slope * terms[k] * fit->factors[k]; }
+        for (int k = 0; k < TERMS; k++) {
+            error -= at->slope * terms[k] * fit->factors[k];
+        }
         if (fabs(error) > reach) {
             continue;
         }
@@ -192,10 +195,9 @@ static bool is_lit_otherwise(const lit_value *values, int count) {
         best[is_tint] = badness(&fit) < badness(&best[is_tint]) ? fit : best[is_tint];
     }
     const double *factors = best[0].factors;
-    if (getenv("DBG")) fprintf(stderr, "LM n %d f %g %g %g %g %g %g err %g far %g bad %g tint %g\n", count, factors[0], factors[1], factors[2],factors[3],factors[4],factors[5], best[0].error, best[0].far_share, badness(&best[0]), badness(&best[1]));
-return best[0].error <= MOST_ERROR && best[0].far_share <= MOST_FAR_OFF &&
-           badness(&best[0]) < 0.9 * badness(&best[1]) && factors[0] >= LEAST_AMBIENT &&
-           factors[1] >= LEAST_DIFFUSE && fmax(factors[0], factors[1]) <= MOST_GAIN;
+    return best[0].error <= MOST_ERROR && best[0].far_share <= MOST_FAR_OFF &&
+           badness(&best[0]) < 0.9 * badness(&best[1]) &&
+           fmin(factors[0], factors[1]) >= LEAST_GAIN && fmax(factors[0], factors[1]) <= MOST_GAIN;
 }
 
 /* The objects that are lit otherwise must hold nearly all of the wrong pixels. */
@@ -208,7 +210,7 @@ static bool are_objects_lit_otherwise(const judged_part *part, const surfaces *d
                          ? found->objects[k].pixels
                          : 0;
     }
-    return (double)explained >= (1 - MOST_FAR_OFF) * (double)finding_wrong(found);
+    return (double)explained >= EXPLAINED_SHARE * (double)finding_wrong(found);
 }
 
 bool find_light_model(const judged_part *part, finding *found) {

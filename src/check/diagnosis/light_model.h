@@ -1,9 +1,8 @@
 /* Another engine's lighting on the right shape and base colour.
  *
- * Engines agree on an ambient and a Lambert term to within a few per cent, and differ in their
- * highlights. So each wrong object is fitted with those two terms and one lobe, GGX or Blinn-Phong,
- * of any width. The same three factors must serve red, green and blue, which a tint does not allow.
- */
+ * Engines agree on an ambient and a Lambert term to within a tenth, and differ in what they mirror.
+ * So each wrong object is fitted with those two terms, mirrored ambient light, and one lobe of GGX
+ * or Blinn-Phong. The same factors must serve red, green and blue, and fit better than a tint. */
 #ifndef CHECK_DIAGNOSIS_LIGHT_MODEL_H
 #define CHECK_DIAGNOSIS_LIGHT_MODEL_H
 

@@ -123,7 +123,7 @@ double search_reach(const cause_search *search) {
     int changed = 0;
     const canvas *before = &search->base_drawn;
     const canvas *after = &search->compared->scratch;
-    for (pixel_walk at = walk_sample(search); walk_on(&at);) {
+    for (pixel_walk at = walk_blocks(&search->sample); walk_on(&at);) {
         const size_t i = at.index;
         int difference[3];
         pixel_difference(capture, before, i, difference);
@@ -144,9 +144,12 @@ double search_gain(const cause_search *search, double misfit) {
 
 double search_slack(const cause_search *search, double misfit) {
     const double gained = fmax(search->base_misfit - misfit, 0);
-    /* Depth is fine enough to show a GPU's legal error in a sine, which a fit takes for a last digit. */
-if (!search->compared->capture->has_color) { return 0.1 * gained; }
-return fmin(0.04 * misfit + 0.003 * gained + 2, 0.02 * gained);
+    /* Depth is fine enough to show a GPU's legal error in a sine, which a fit takes for a last
+     * digit. */
+    if (!search->compared->capture->has_color) {
+        return 0.1 * gained;
+    }
+    return fmin(0.04 * misfit + 0.003 * gained + 2, 0.02 * gained);
 }
 
 double search_submit(cause_search *search, candidate *guess) {

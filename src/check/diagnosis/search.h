@@ -7,7 +7,7 @@
 
 #include "check/diagnosis/candidate.h"
 #include "check/diagnosis/score.h"
-#include "check/pixel_walk.h"
+
 #include "check/verdict/verdict.h"
 
 enum { SHORTLIST_SIZE = 8, MOST_OBJECTS_TRIED = 12 };
@@ -36,11 +36,6 @@ void search_close(cause_search *search);
 
 /* Returns `is_allocated`, having failed the search if it is false. */
 bool search_has_memory(cause_search *search, bool is_allocated);
-
-/* The pixels of the sample. */
-static inline pixel_walk walk_sample(const cause_search *search) {
-    return walk_regions(search->sample.regions, search->sample.chosen_count, search->sample.width);
-}
 
 /* A copy of the base to edit, or null if the search has failed. */
 candidate *search_propose(cause_search *search, const char *cause, double cost);

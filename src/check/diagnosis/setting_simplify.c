@@ -105,7 +105,7 @@ static double simplify_number(cause_search *search, candidate *guess, int compon
     plain_value_list list = {.fitted = value[component],
                              .expected = guess->field.expected[component]};
     const double closeness = search->compared->capture->has_color ? 0.02 : 0.05;
-list_plain_values(&list, &guess->field, component);
+    list_plain_values(&list, &guess->field, component);
     for (int i = 0; i < min_int(list.count, MOST_TRIED); i++) {
         value[component] = list.items[i].value;
         const double misfit = setting_score(search, guess, value).sharp;

@@ -44,7 +44,7 @@ static void gather(cause_search *search, pixel_pairs *pairs) {
                              !renderer_draw(compared->drawer, &plain, &request, compared->error);
     }
     size_t seen = 0;
-    for (pixel_walk at = walk_sample(search);
+    for (pixel_walk at = walk_blocks(&search->sample);
          light && depth && !search->has_failed && walk_on(&at);) {
         const size_t i = at.index;
         if (depth[i] < (float)plain.camera.far && !compared->capture->color[i].ignored) {

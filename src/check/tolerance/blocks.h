@@ -2,7 +2,7 @@
 #ifndef CHECK_TOLERANCE_BLOCKS_H
 #define CHECK_TOLERANCE_BLOCKS_H
 
-#include "frame/renderer.h"
+#include "check/pixel_walk.h"
 
 enum { BLOCK_SIDE = 32 };
 
@@ -20,6 +20,10 @@ bool block_set_create(block_set *blocks, int width, int height, failure *error);
 void block_set_free(block_set *blocks);
 
 pixel_region block_region(const block_set *blocks, int index);
+
+static inline pixel_walk walk_blocks(const block_set *blocks) {
+    return walk_regions(blocks->regions, blocks->chosen_count, blocks->width);
+}
 
 /* Chooses all or none. */
 void block_set_reset(block_set *blocks, bool is_chosen);

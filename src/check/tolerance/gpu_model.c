@@ -15,6 +15,14 @@ static const struct {
                         3,
                         {NULL, "a resolve of encoded values", "a resolve of clamped light"}},
     [CHOICE_SHADOW_TAPS] = {HAS_SHADOWS, EXCUSE_FILTERING, 2, {NULL, "one tap in the shadow map"}},
+    [CHOICE_MIPS] = {HAS_DRIVER_MIPS,
+                     EXCUSE_MIP_LEVEL,
+                     DRIVER_MIPS_FOURS + 1,
+                     {NULL, "mips made by a bilinear blit", "mips made of 2x2 texels"}},
+    [CHOICE_MIP_SPACE] = {HAS_DRIVER_MIPS | HAS_SRGB_TEXTURES,
+                          EXCUSE_MIP_LEVEL,
+                          2,
+                          {NULL, "mips of encoded values"}},
     [CHOICE_DECODING] = {HAS_SRGB_TEXTURES,
                          EXCUSE_FILTERING,
                          2,
@@ -68,6 +76,9 @@ static unsigned object_features(const scene_object *object, bool is_linear) {
             features |= HAS_TEXTURES | (is_decoded ? HAS_SRGB_TEXTURES : 0U);
             features |=
                 object->text || object->values[p].filter == FILTER_TRILINEAR ? HAS_MIPS : 0U;
+            const bool is_halved =
+                filter_has_mips(object->values[p].filter) && !object->values[p].texture->next_level;
+            features |= is_halved ? HAS_DRIVER_MIPS : 0U;
         }
     }
     return features;
@@ -132,6 +143,8 @@ void gpu_vary(const gpu_model *gpu, variation *varied) {
     const int subtexels = options[CHOICE_SUBTEXELS];
     sampling->subtexel_steps = subtexels > 0 ? (float)(64 >> (subtexels - 1) / 2) : 0;
     sampling->truncates_subtexels = subtexels > 0 && subtexels % 2 == 0;
+    sampling->mips = (driver_mips)options[CHOICE_MIPS];
+    sampling->mips_of_stored = options[CHOICE_MIP_SPACE];
     sampling->gives_halves = options[CHOICE_HALVES];
     sampling->decodes_last = options[CHOICE_DECODING];
     sampling->tables = (filter_arithmetic)options[CHOICE_TABLES];

@@ -16,8 +16,9 @@ enum {
     HAS_SAMPLES = 1 << 7,
     HAS_SHADOWS = 1 << 8,
     HAS_SRGB_TEXTURES = 1 << 9,
-    HAS_PROGRAMS = 1 << 10,  /* shaders in text */
-    HAS_MOBILE_GPU = 1 << 11 /* not of the scene, but of the check */
+    HAS_DRIVER_MIPS = 1 << 10, /* which neither the scene nor the engine makes */
+    HAS_PROGRAMS = 1 << 11,    /* shaders in text */
+    HAS_MOBILE_GPU = 1 << 12   /* not of the scene, but of the check */
 };
 
 unsigned scene_features(const scene *world);
@@ -26,6 +27,8 @@ typedef enum {
     CHOICE_SAMPLE_PLACES,
     CHOICE_RESOLVE,
     CHOICE_SHADOW_TAPS,
+    CHOICE_MIPS,
+    CHOICE_MIP_SPACE,
     CHOICE_DECODING,
     CHOICE_SUBTEXELS,
     CHOICE_HALVES,

@@ -155,6 +155,7 @@ void trial_vary(const trial *errors, const scene *world, tide_gpu gpu, variation
     sampling_variation *sampling = &varied->sampling;
     sampling->texel_shift[0] = errors->texel[0] * TEXEL_ERROR;
     sampling->texel_shift[1] = errors->texel[1] * TEXEL_ERROR;
+    sampling->seed = errors->seed & 2 ? errors->seed : 0;
     sampling->table_shift = errors->texel[0] * TABLE_ERROR;
     sampling->value_bias = errors->value * VALUE_ERROR;
     sampling->level_bias = errors->mip_level;

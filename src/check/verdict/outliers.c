@@ -167,12 +167,14 @@ void outliers_widen(outlier_list *list, const canvas *drawn, const block_set *bl
 }
 
 void outliers_excuse_depth(outlier_list *list) {
-for (outlier *one = list->items; one < list->items + list->count; one++) {
-const float depth = list->capture->depth.view[outlier_pixel(list, one)];
-one->near = fminf(one->near, depth);
-one->far = fmaxf(one->far, depth);
-one->state = one->state & IS_OFF_COLOR ? (uint8_t)(one->state & ~(IS_OFF_DEPTH | IS_STRAY_DEPTH)) : 0;
-}
+    for (outlier *one = list->items; one < list->items + list->count; one++) {
+        const float depth = list->capture->depth.view[outlier_pixel(list, one)];
+        one->near = fminf(one->near, depth);
+        one->far = fmaxf(one->far, depth);
+        one->state = one->state & IS_OFF_COLOR
+                         ? (uint8_t)(one->state & ~(IS_OFF_DEPTH | IS_STRAY_DEPTH))
+                         : 0;
+    }
 }
 
 size_t outliers_choose_wrong(const outlier_list *list, block_set *blocks) {

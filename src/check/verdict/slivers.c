@@ -16,6 +16,10 @@ enum {
     EDGE_CONTRAST = 3 * LEVEL /* less is not an edge */
 };
 
+/* Of its depth: how far a face that is seen edge on, at a step in depth, may stand out from what is
+ * around it. A blade of grass on SwiftShader does by 2^-9.6. */
+#define EDGE_ON_DEPTH 0x1p-8f
+
 static bool looks_like_its_surroundings(const outlier_list *list, const canvas *expected,
                                         const outlier *one, bool has_facets) {
     const captured_frame *capture = list->capture;
@@ -39,16 +43,22 @@ static bool looks_like_its_surroundings(const outlier_list *list, const canvas *
         !(one->state & IS_STRAY_COLOR) ||
         (contrast >= EDGE_CONTRAST && levels_gap(capture->color[i], around.low, around.high) <=
                                           (has_facets ? FACET_CONTRASTS : 1) * contrast);
+    const bool is_at_step = around.far - around.near > 2 * EDGE_ON_DEPTH * around.near;
     return is_color_fine && (!(one->state & IS_STRAY_DEPTH) ||
-                             depth_is_within(capture, i, around.near, around.far, STRAY_DEPTH));
+                             depth_is_within(capture, i, around.near, around.far,
+                                             is_at_step ? EDGE_ON_DEPTH : STRAY_DEPTH));
 }
 
 static size_t allowance(const outlier_list *list) {
     size_t edges = 0;
+    bool has_flipped = false; /* a trial moved a wrong pixel, though not far enough */
     for (size_t i = 0; i < list->count; i++) {
-        edges += list->items[i].reason == EXCUSE_EDGE || list->items[i].reason == EXCUSE_DEPTH_TIE;
+        const outlier *one = &list->items[i];
+        edges += one->reason == EXCUSE_EDGE || one->reason == EXCUSE_DEPTH_TIE;
+        has_flipped |=
+            (one->state & IS_WRONG) && levels_distance(one->low, one->high) >= EDGE_CONTRAST;
     }
-    const size_t allowed = edges > 0 ? LEAST_SLIVERS + edges / EDGES_PER_SLIVER : 0;
+    const size_t allowed = edges > 0 || has_flipped ? LEAST_SLIVERS + edges / EDGES_PER_SLIVER : 0;
     return allowed < MOST_SLIVERS ? allowed : MOST_SLIVERS;
 }
 

@@ -28,10 +28,11 @@ INLINE vfloat with_rounding_error(const vertex_variation *varied, vfloat value, 
     return value + magnitude * varied->rounding * (varied->seed ? next_error(&state) : splat(1));
 }
 
+/* Of a unit vector, whose small parts are differences of large ones. */
 INLINE vec3 with_rounding_error3(const vertex_variation *varied, vec3 v) {
-    return (vec3){with_rounding_error(varied, v.x, vabs(v.x)),
-                  with_rounding_error(varied, v.y, vabs(v.y)),
-                  with_rounding_error(varied, v.z, vabs(v.z))};
+    return (vec3){with_rounding_error(varied, v.x, splat(1)),
+                  with_rounding_error(varied, v.y, splat(1)),
+                  with_rounding_error(varied, v.z, splat(1))};
 }
 
 /* A corner as a port's screen derivatives see it: they are taken across the snapped triangle, so a

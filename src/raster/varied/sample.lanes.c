@@ -94,11 +94,12 @@ static float mistaken_offset(const lookup *how, int axis) {
 INLINE vfloat vary_coordinate(const lookup *how, vfloat uv, vfloat size, int axis) {
     const sampling_variation *varied = how->varied;
     const bool is_table = how->from.source == SOURCE_FLOAT_TABLE;
-    const float shift = (is_table ? varied->table_shift : varied->texel_shift[axis]) +
-                        (how->mistake == LOOKUP_OFFSET ? mistaken_offset(how, axis) : 0);
-    if (shift != 0) {
-        uv += shift / size;
+    vfloat shift = splat(is_table ? varied->table_shift : varied->texel_shift[axis]);
+    if (varied->seed) {
+        vuint state = (vuint)uv + varied->seed * 0x85ebca6bU;
+        shift *= next_error(&state);
     }
+    uv += (shift + (how->mistake == LOOKUP_OFFSET ? mistaken_offset(how, axis) : 0)) / size;
     if (varied->subtexel_steps > 0 && (!is_table || how->arithmetic != FILTER_IN_FLOAT)) {
         const vfloat steps = size * varied->subtexel_steps;
         return vfloor(uv * steps + (varied->truncates_subtexels ? 0 : 0.5f)) / steps;
@@ -162,7 +163,10 @@ static void filter_levels(const lookup *how, vec2 uv, vfloat level, filtered *re
 static vfloat finish_channel(const lookup *how, const filtered *result, int c, vfloat level) {
     const float own_bias = how->varied->value_bias;
     const float mip_bias = how->from.filter == FILTER_TRILINEAR ? how->varied->mip_bias[c % 2] : 0;
-    const vfloat bias = linear(saturate(level + how->varied->level_bias), mip_bias, own_bias);
+    /* Each mip is rounded from the one before: llvmpipe's drift by 0.4 level a mip, up to 3. */
+    const vfloat depth = vmax(level + how->varied->level_bias, splat(0));
+    const vfloat bias =
+        linear(vmax(saturate(depth), vmin(depth * 0.5f, splat(3))), mip_bias, own_bias);
     const bool is_color = c < 3;
     vfloat value =
         how->decodes_last && is_color ? srgb_light(result->channel[c]) : result->channel[c];
