@@ -1,5 +1,6 @@
 #include "api/context.h"
 #include "scene/load.h"
+#include "scene/shaders/twins.h"
 
 #include <string.h>
 
@@ -82,6 +83,17 @@ tide_status tide_scene_set_size(tide_context *context, tide_scene *world, int wi
         return REFUSE_NULL(context);
     }
     return context_status(context, scene_set_size(world, width, height, &context->error));
+}
+
+tide_status tide_scene_use_twins(tide_context *context, tide_scene *world) {
+    if (!world) {
+        return REFUSE_NULL(context);
+    }
+    scene *twins = scene_with_twins(world, false, &context->error);
+    if (twins) {
+        scene_replace(world, twins);
+    }
+    return context_status(context, twins);
 }
 
 int tide_scene_width(const tide_scene *world) {

@@ -1,6 +1,7 @@
 #include "api/context.h"
 #include "scene/mesh/geometry.h"
 #include "scene/scene_limits.h"
+#include "scene/shaders/compiled_text.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -101,4 +102,19 @@ tide_status tide_assets_add_instances(tide_context *context, tide_assets *assets
     }
     const instance_list *list = instances_decode(matrices, count * sizeof(float[3][4]), error);
     return add(context, assets, ASSET_INSTANCES, name, list, list);
+}
+
+tide_status tide_assets_add_file(tide_context *context, tide_assets *assets, const char *name,
+                                 const void *data, size_t size) {
+    failure *error = &context->error;
+    const bool valid = check_pointers(assets, name, data, error) &&
+                       (size <= MAX_MESH_FILE_BYTES ||
+                        FAIL(error, TIDE_ERROR_LIMIT, "%zu bytes are past the limit of %d", size,
+                             MAX_MESH_FILE_BYTES));
+    supplied_file *file = valid ? asset_create(sizeof *file + size) : NULL;
+    if (file) {
+        file->size = size;
+        memcpy(file->bytes, data, size);
+    }
+    return add(context, assets, ASSET_FILE, name, file, valid && (file || FAIL_MEMORY(error)));
 }

@@ -26,6 +26,7 @@ const cli_command stages_command = {
     .operands = "[NAME]",
     .most_operands = 1,
     .summary = "List every stage's parameters, with their defaults and ranges",
-    .details = "NAME chooses one stage, or a generator such as noise or scatter.\n",
+    .details = "NAME chooses one stage, or a generator such as noise or scatter. A .gdshader or a\n"
+               "scene's .json file lists the uniforms of its shaders.\n",
     .options = options,
     .run = run};

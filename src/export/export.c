@@ -1,8 +1,10 @@
 #include "export/export.h"
 
+#include "base/strings.h"
 #include "export/glb.h"
 #include "export/names.h"
 #include "export/resolved.h"
+#include "export/shaders.h"
 #include "export/uniforms.h"
 #include "frame/inspect.h"
 #include "image/picture.h"
@@ -21,8 +23,8 @@ typedef struct {
 static const uint64_t max_displaced_bytes = 1ULL << 31;
 
 static bool write_file(const export_job *job, const char *name, const void *data, size_t size) {
-    char *path = NULL;
-    if (asprintf(&path, "%s/%s", job->directory, name) < 0) {
+    char *path = string_format("%s/%s", job->directory, name);
+    if (!path) {
         return FAIL_MEMORY(job->error);
     }
     const bool written = file_write(job->files, path, data, size, job->error);
@@ -54,7 +56,13 @@ static bool write_mesh(const export_job *job, int object) {
     if (!name.first_use) {
         return true;
     }
-    return glb_encode(job->world->objects[object].mesh, &encoded, job->error)
+    const mesh *shape = job->world->objects[object].mesh;
+    bool with_tangents = false;
+    for (int i = object; i < job->world->object_count; i++) {
+        const scene_object *user = &job->world->objects[i];
+        with_tangents |= user->mesh == shape && user->stage->traits & STAGE_NEEDS_TANGENTS;
+    }
+    return glb_encode(shape, with_tangents, &encoded, job->error)
                ? write_and_free(job, name.text, encoded)
                : FAIL_IN(job->error, "%s", name.text);
 }
@@ -66,21 +74,48 @@ static bool write_instances(const export_job *job, int object) {
            write_file(job, name.text, list->matrices, list->count * sizeof *list->matrices);
 }
 
-static bool write_texture(const export_job *job, int object, int param) {
-    const texture *source = job->world->objects[object].values[param].texture;
-    if (!source) {
-        return true;
-    }
-    const export_name name = texture_name(job->world, object, param);
+static bool write_instance_data(const export_job *job, const instance_data *data,
+                                export_name name) {
+    return !data || !name.first_use ||
+           write_file(job, name.text, data->values, data->count * sizeof *data->values);
+}
+
+static bool write_level(const export_job *job, const texture *source, export_name name) {
+    const bool is_float = source->bits == 32;
     const picture image = {.width = source->width,
                            .height = source->height,
                            .channels = source->channels,
-                           .type = source->bits == 8 ? SAMPLE_UINT8 : SAMPLE_UINT16,
+                           .type = is_float            ? SAMPLE_FLOAT
+                                   : source->bits == 8 ? SAMPLE_UINT8
+                                                       : SAMPLE_UINT16,
                            .pitch = (size_t)(source->width * source->channels * source->bits / 8),
                            .pixels = source->texels};
     byte_buffer encoded;
-    return !name.first_use || (picture_encode(&image, FORMAT_PNG, &encoded, job->error) &&
-                               write_and_free(job, name.text, encoded));
+    return !name.first_use ||
+           ((picture_check_size(image.width, image.height, job->error) ||
+             FAIL_IN(job->error, "%s", name.text)) &&
+            picture_encode(&image, is_float ? FORMAT_EXR : FORMAT_PNG, &encoded, job->error) &&
+            write_and_free(job, name.text, encoded));
+}
+
+static bool write_texture(const export_job *job, int object, int param) {
+    const texture *image = job->world->objects[object].values[param].texture;
+    bool written = true;
+    for (int level = 0; written && image; level++, image = image->next_level) {
+        written = write_level(job, image, texture_name(job->world, object, param, level));
+    }
+    return written;
+}
+
+static bool write_shader(const export_job *job, int object) {
+    const text_stage *text = job->world->objects[object].text;
+    bool written = !text || check_includes(job->world, object, job->error);
+    for (int i = 0; written && text && i < text->file_count; i++) {
+        const export_name name = shader_file_name(job->world, object, i);
+        written = !name.first_use ||
+                  write_file(job, name.text, text->files[i].bytes, text->files[i].size);
+    }
+    return written;
 }
 
 static bool write_bias_table(const export_job *job, int index) {
@@ -145,10 +180,15 @@ static bool check_displaced_sizes(const export_job *job) {
 }
 
 static bool write_object(const export_job *job, int object) {
-    bool written = write_mesh(job, object) && write_instances(job, object) &&
-                   write_bias_table(job, object) &&
-                   (!job->with_displaced || write_displaced(job, object));
-    for (int i = 0; written && i < job->world->objects[object].stage->param_count; i++) {
+    const scene_object *drawn = &job->world->objects[object];
+    bool written =
+        write_shader(job, object) && write_mesh(job, object) && write_instances(job, object) &&
+        write_instance_data(job, drawn->instance_colors,
+                            instance_colors_name(job->world, object)) &&
+        write_instance_data(job, drawn->instance_custom,
+                            instance_custom_name(job->world, object)) &&
+        write_bias_table(job, object) && (!job->with_displaced || write_displaced(job, object));
+    for (int i = 0; written && i < drawn->stage->param_count; i++) {
         written = write_texture(job, object, i);
     }
     return written;

@@ -1,5 +1,3 @@
-/* Written here because Assimp's exporter merges equal vertices, which the waterfall's bias table
- * counts, and renormalises normals. */
 #include "export/glb.h"
 
 #include "scene/scene_limits.h"
@@ -18,30 +16,47 @@ enum {
     GL_ELEMENT_ARRAY_BUFFER = 34963,
     FILE_HEADER_BYTES = 12,
     CHUNK_HEADER_BYTES = 8,
-    JSON_CAPACITY = 2048
+    JSON_CAPACITY = 4096,
+    MOST_ARRAYS = 7
 };
 
 /* Each has a buffer view and an accessor of its own, tightly packed. */
 typedef struct {
     const char *attribute; /* null for the indices */
     const char *type;
-    size_t offset, element_bytes; /* in a mesh_vertex */
+    size_t offset, element_bytes; /* in a whole_vertex */
     size_t count;
 } glb_array;
 
-static size_t list_arrays(const mesh *shape, glb_array arrays[4]) {
-    const size_t vertices = shape->vertex_count;
+typedef struct {
+    mesh_vertex plain;
+    mesh_extras extras;
+} whole_vertex;
+
+#define ATTRIBUTE(name, type, member)                                                  \
+    {                                                                                  \
+        name, type, offsetof(whole_vertex, member), sizeof((whole_vertex *)0)->member, \
+            shape->vertex_count                                                        \
+    }
+
+static size_t list_arrays(const mesh *shape, bool with_tangents, glb_array arrays[MOST_ARRAYS]) {
+    const struct {
+        bool present;
+        glb_array array;
+    } all[MOST_ARRAYS] = {
+        {true, ATTRIBUTE("POSITION", "VEC3", plain.position)},
+        {shape->has_normals, ATTRIBUTE("NORMAL", "VEC3", plain.normal)},
+        {shape->has_uvs, ATTRIBUTE("TEXCOORD_0", "VEC2", plain.uv)},
+        {shape->has_tangents || with_tangents, ATTRIBUTE("TANGENT", "VEC4", extras.tangent)},
+        {shape->has_colors, ATTRIBUTE("COLOR_0", "VEC4", extras.color)},
+        {shape->has_second_uvs, ATTRIBUTE("TEXCOORD_1", "VEC2", extras.second_uv)},
+        {true, {NULL, "SCALAR", 0, 4, 3 * (size_t)shape->triangle_count}}};
     size_t count = 0;
-    arrays[count++] =
-        (glb_array){"POSITION", "VEC3", offsetof(mesh_vertex, position), 12, vertices};
-    if (shape->has_normals) {
-        arrays[count++] =
-            (glb_array){"NORMAL", "VEC3", offsetof(mesh_vertex, normal), 12, vertices};
+    for (size_t i = 0; i < MOST_ARRAYS; i++) {
+        if (all[i].present) {
+            arrays[count++] = all[i].array;
+        }
     }
-    if (shape->has_uvs) {
-        arrays[count++] = (glb_array){"TEXCOORD_0", "VEC2", offsetof(mesh_vertex, uv), 8, vertices};
-    }
-    arrays[count++] = (glb_array){NULL, "SCALAR", 0, 4, 3 * (size_t)shape->triangle_count};
     return count;
 }
 
@@ -110,7 +125,7 @@ static uint8_t *put_size(uint8_t *at, size_t size) {
 
 static uint8_t *put_array(uint8_t *at, const mesh *shape, const glb_array *array) {
     for (uint32_t i = 0; array->attribute && i < shape->vertex_count; i++) {
-        const mesh_vertex vertex = mesh_vertex_at(shape, i);
+        const whole_vertex vertex = {mesh_vertex_at(shape, i), mesh_extras_at(shape, i)};
         at = put(at, (const uint8_t *)&vertex + array->offset, array->element_bytes);
     }
     for (uint32_t i = 0; !array->attribute && i < shape->triangle_count; i++) {
@@ -121,9 +136,9 @@ static uint8_t *put_array(uint8_t *at, const mesh *shape, const glb_array *array
     return at;
 }
 
-bool glb_encode(const mesh *shape, byte_buffer *encoded, failure *error) {
-    glb_array arrays[4];
-    const size_t count = list_arrays(shape, arrays);
+bool glb_encode(const mesh *shape, bool with_tangents, byte_buffer *encoded, failure *error) {
+    glb_array arrays[MOST_ARRAYS];
+    const size_t count = list_arrays(shape, with_tangents, arrays);
     size_t data_bytes = 0;
     char text[JSON_CAPACITY];
     memset(text, ' ', sizeof text);

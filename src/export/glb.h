@@ -5,6 +5,7 @@
 #include "base/files.h"
 #include "scene/assets.h"
 
-bool glb_encode(const mesh *shape, byte_buffer *encoded, failure *error);
+/* `with_tangents` writes a plane's too, which it does not store. */
+bool glb_encode(const mesh *shape, bool with_tangents, byte_buffer *encoded, failure *error);
 
 #endif

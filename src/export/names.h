@@ -7,13 +7,17 @@
 #include "scene/scene.h"
 
 typedef struct {
-    char text[128];
+    char text[160];
     bool first_use; /* false: an earlier object or parameter has the same file */
 } export_name;
 
 export_name mesh_name(const scene *world, int object);
 export_name instances_name(const scene *world, int object);
-export_name texture_name(const scene *world, int object, int param);
+export_name instance_colors_name(const scene *world, int object);
+export_name instance_custom_name(const scene *world, int object);
+/* Levels after 0 are the mips that the scene supplied. */
+export_name texture_name(const scene *world, int object, int param, int level);
+export_name shader_file_name(const scene *world, int object, int file);
 export_name bias_table_name(const scene *world, int object);
 export_name displaced_name(const scene *world, int object);
 

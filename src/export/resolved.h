@@ -6,7 +6,9 @@
 
 #include <jansson.h>
 
-/* Null when memory runs out. */
+/* Both are null when memory runs out. */
 json_t *resolved_scene_of(const scene *world);
+/* The value of a texture parameter there. */
+json_t *texture_json(const scene *world, int object, int param);
 
 #endif

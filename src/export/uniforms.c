@@ -5,6 +5,8 @@
 #include "base/json_build.h"
 #include "base/maths.h"
 #include "export/names.h"
+#include "export/resolved.h"
+#include "export/shaders.h"
 #include "frame/cameras.h"
 #include "scene/motion/ocean.h"
 
@@ -113,13 +115,14 @@ static json_t *waves(const param_value *value, param_type type) {
     return list;
 }
 
-static json_t *sampler(const scene *world, int object, int param) {
-    const param_value *value = &world->objects[object].values[param];
-    const param_type type = world->objects[object].stage->params[param].type;
-    return json_pack("{ss s[ii] ss ss sb}", "file", texture_name(world, object, param).text, "size",
-                     value->texture->width, value->texture->height, "filter",
-                     texture_filter_names[value->filter], "wrap", texture_wrap_names[value->wrap],
-                     "srgb", world->linear && type == PARAM_COLOR_TEXTURE);
+static json_t *sampler(const scene *world, int index, int param) {
+    const scene_object *object = &world->objects[index];
+    const param_value *value = &object->values[param];
+    const bool is_color =
+        object->text ? value->srgb : object->stage->params[param].type == PARAM_COLOR_TEXTURE;
+    json_t *keys = with(texture_json(world, index, param), "size",
+                        json_pack("[ii]", value->texture->width, value->texture->height));
+    return with(keys, "srgb", json_boolean(world->linear && is_color));
 }
 
 static json_t *parameter(const scene *world, int object, int param) {
@@ -146,9 +149,11 @@ static json_t *parameter(const scene *world, int object, int param) {
 
 static json_t *parameters(const scene *world, int index) {
     const scene_object *object = &world->objects[index];
-    json_t *table = json_object();
+    json_t *table = object->text ? shader_uniforms_json(world, object) : json_object();
     for (int i = 0; i < object->stage->param_count; i++) {
-        table = with(table, object->stage->params[i].name, parameter(world, index, i));
+        if (!object->text || param_variable(object->text, i)->role == VARIABLE_SAMPLER) {
+            table = with(table, object->stage->params[i].name, parameter(world, index, i));
+        }
     }
     for (int layer = 0; ocean_kind_of(object) == OCEAN_NOISE && layer < NOISE_LAYERS; layer++) {
         const noise_surface surface = noise_surface_of(object);
@@ -178,7 +183,10 @@ static json_t *drawn_object(const scene *world, int index, bool with_displaced) 
     const scene_object *object = &world->objects[index];
     const unsigned traits = object->stage->traits;
     const bool mirrors = affine_determinant(&object->transform) < 0;
-    const char *cull = traits & STAGE_TWO_SIDED ? "none" : mirrors ? "front" : "back";
+    const bool culls_front = object->text && object->text->states.cull == CULL_FRONT;
+    const char *cull = traits & STAGE_TWO_SIDED ? "none"
+                       : mirrors != culls_front ? "front"
+                                                : "back";
     const instance_list *instances = object->instances;
     return json_pack(
         "{ss ss ss sI sI so so sI so so ss sb so so so so}", "name", object->name, "stage",
@@ -194,16 +202,33 @@ static json_t *drawn_object(const scene *world, int index, bool with_displaced) 
         with_displaced ? file(displaced_name(world, index)) : json_null());
 }
 
+static json_t *with_shader(json_t *entry, const scene *world, int index) {
+    const scene_object *object = &world->objects[index];
+    entry = with(entry, "instance_colors",
+                 object->instance_colors ? file(instance_colors_name(world, index)) : json_null());
+    entry = with(entry, "instance_custom",
+                 object->instance_custom ? file(instance_custom_name(world, index)) : json_null());
+    return with(entry, "shader", shader_json(world, index));
+}
+
+static json_t *tone(const scene_tone *curve) {
+    return json_pack("{ss sf sf sb}", "curve", tone_curve_names[curve->curve], "exposure",
+                     curve->exposure, "white", curve->white, "whole_frame", curve->whole_frame);
+}
+
 json_t *uniforms_of(const scene *world, bool with_displaced) {
     json_t *objects = json_array();
     for (int i = 0; i < world->object_count; i++) {
-        objects = followed_by(objects, drawn_object(world, i, with_displaced));
+        json_t *entry = drawn_object(world, i, with_displaced);
+        objects =
+            followed_by(objects, world->objects[i].text ? with_shader(entry, world, i) : entry);
     }
     return json_pack(
-        "{si s[ii] sf ss so so so so s{so sf} so}", "version", 1, "size", world->width,
-        world->height, "time", world->time, "color_space", world->linear ? "linear" : "gamma",
-        "background", color(world, world->background), "sky",
-        world->sky.present ? sky(world) : json_null(), "camera", camera(world, world->camera),
-        "sun", sun(world), "ambient", "color", color(world, world->ambient.color), "energy",
-        world->ambient.energy, "objects", objects);
+        "{si s[ii] si sf ss so so so so so s{so sf} so}", "version", 1, "size", world->width,
+        world->height, "samples", max_int(world->samples, 1), "time", world->time, "color_space",
+        world->linear ? "linear" : "gamma", "tone",
+        world->tone.present ? tone(&world->tone) : json_null(), "background",
+        color(world, world->background), "sky", world->sky.present ? sky(world) : json_null(),
+        "camera", camera(world, world->camera), "sun", sun(world), "ambient", "color",
+        color(world, world->ambient.color), "energy", world->ambient.energy, "objects", objects);
 }

@@ -4,7 +4,15 @@
 
 #include "scene/assets.h"
 
-typedef enum { ASSET_MESH, ASSET_TEXTURE, ASSET_INSTANCES } asset_kind;
+typedef enum {
+    ASSET_MESH,
+    ASSET_TEXTURE,
+    ASSET_INSTANCES,
+    ASSET_INSTANCE_DATA,
+    ASSET_FILE,
+    ASSET_PROGRAM,
+    ASSET_TEXT_STAGE
+} asset_kind;
 
 typedef struct {
     asset_kind kind;

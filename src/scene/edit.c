@@ -3,6 +3,7 @@
 #include "scene/json_text.h"
 #include "scene/load.h"
 #include "scene/read/reader.h"
+#include "scene/shaders/uniform_values.h"
 #include "scene/suggest.h"
 
 #include <errno.h>
@@ -10,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static json_t *current_document(const scene *world, failure *error) {
+json_t *current_document(const scene *world, failure *error) {
     const char *text = world->source->document;
     json_t *document = json_parse(text, strlen(text), error);
     if (document &&
@@ -179,6 +180,49 @@ static bool refuse_start(const scene *world, const char *key, failure *error) {
                 suggestion_advice(&hint));
 }
 
+/* A member of a struct may be set although the file gives none of that struct, and a part of a
+ * vector or an array although it gives no value. */
+static bool edit_uniform(const stage_schema *stage, json_t *object, const char *key, json_t *value,
+                         failure *error) {
+    int place = 0;
+    while (place < stage->param_count && !starts_with_step(key, stage->params[place].name)) {
+        place++;
+    }
+    if (place == stage->param_count) {
+        return walk(walk(object, "params", NULL, error), key, value, error);
+    }
+    const param_spec *param = &stage->params[place];
+    const char *rest = key + strlen(param->name);
+    json_t *flat = flatten_params(
+        stage, &(json_node){.value = json_object_get(object, "params"), .error = error});
+    if (json_object_set_new(object, "params", flat) != 0 ||
+        (rest[0] == '[' && !json_object_get(flat, param->name) &&
+         json_object_set_new(flat, param->name, uniform_json(param, param_initial(param))) != 0)) {
+        return FAIL_MEMORY(error);
+    }
+    const json_node step = {.key = param->name, .index = strlen(param->name), .error = error};
+    return walk(take_step(flat, &step, rest[0] ? NULL : value), rest, value, error);
+}
+
+/* "water.shader.cull" needs the long form of "shader": "water.gdshader". */
+static bool spell_out_shader(json_t *object, failure *error) {
+    json_t *text = json_object_get(object, "shader");
+    return !json_is_string(text) ||
+           json_object_set_new(object, "shader", json_pack("{sO}", "file", text)) == 0 ||
+           FAIL_MEMORY(error);
+}
+
+static bool edit_object(const scene_object *edited, json_t *object, const char *key, json_t *value,
+                        failure *error) {
+    if (leading_field(&object_record, key)) {
+        return (strncmp(key, "shader.", strlen("shader.")) != 0 ||
+                spell_out_shader(object, error)) &&
+               walk(object, key, value, error);
+    }
+    return edited->text ? edit_uniform(edited->stage, object, key, value, error)
+                        : walk(walk(object, "params", NULL, error), key, value, error) != NULL;
+}
+
 static bool apply_edit(const scene *world, json_t *document, const char *key, json_t *value,
                        failure *error) {
     size_t length = 0;
@@ -200,10 +244,7 @@ static bool apply_edit(const scene *world, json_t *document, const char *key, js
         return refuse_start(world, key, error);
     }
     json_t *object = json_array_get(json_object_get(document, "objects"), (size_t)index);
-    if (!leading_field(&object_record, rest)) {
-        object = walk(object, "params", NULL, error);
-    }
-    return walk(object, rest, value, error);
+    return edit_object(&world->objects[index], object, rest, value, error);
 }
 
 static bool note_edit(scene_source *source, const char *earlier, const char *key, const char *value,

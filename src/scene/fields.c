@@ -115,6 +115,10 @@ static bool read_as_numbers(const json_node *node, const field_spec *field, doub
         return read_choice(node, field->choices, numbers);
     case FIELD_LIST:
         return check_list(node, field);
+    case FIELD_TABLE:
+        return json_is_object(node->value) || REFUSE(node, "an object: {...}");
+    case FIELD_NAMES:
+        return json_is_array(node->value) || REFUSE(node, "a list of names");
     default:
         return node->value || FAIL_AT(node, TIDE_ERROR_INPUT, "missing; it is required");
     }

@@ -47,10 +47,14 @@ typedef enum {
     /* Not stored: the caller reads these through node_member. */
     FIELD_LIST,     /* of `record`s, from `low` to `high` of them, which is checked */
     FIELD_DEFERRED, /* a `record` */
+    FIELD_TABLE,    /* an object with keys of the user's own, which is checked */
+    FIELD_NAMES,    /* a list, which is checked, of texts */
     FIELD_MESH,
     FIELD_TEXTURE,
     FIELD_INSTANCES,
+    FIELD_INSTANCE_DATA,
     FIELD_STAGE,
+    FIELD_SHADER,
     FIELD_PARAMS
 } field_type;
 

@@ -53,6 +53,7 @@ typedef struct {
     param_role role;
     /* Only a user's shader has these. A list is flat, and of PARAM_NUMBER, PARAM_BOOL or
      * PARAM_COLOR: a vec4, a matrix column by column, or an array. */
+    int variable;               /* its place among the program's */
     int length;                 /* 0 unless it is a list */
     bool is_whole;              /* an integer */
     const double *initial_list; /* in place of `initial`, for more than four numbers */
@@ -116,6 +117,9 @@ typedef struct {
      * this object; null past the last. */
     const char *(*undefined_maths)(const struct scene_object *object, int index);
 } stage_schema;
+
+/* The place of the parameter of that name, or -1. */
+int stage_find_param(const stage_schema *stage, const char *name);
 
 /* The stages that a scene may name. The loader is handed this, and so depends on none of them. */
 typedef struct {

@@ -4,12 +4,8 @@
 #include <string.h>
 
 param_value *object_param(const scene_object *object, const char *name) {
-    for (int i = 0; i < object->stage->param_count; i++) {
-        if (strcmp(object->stage->params[i].name, name) == 0) {
-            return &object->values[i];
-        }
-    }
-    return NULL;
+    const int place = stage_find_param(object->stage, name);
+    return place >= 0 ? &object->values[place] : NULL;
 }
 
 param_value *object_role(const scene_object *object, param_role role, int nth) {

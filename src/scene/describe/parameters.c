@@ -1,6 +1,9 @@
 #include "scene/describe/describe.h"
 
+#include "base/maths.h"
 #include "scene/generate/generator.h"
+#include "scene/shaders/input_names.h"
+#include "scene/shaders/text_stage.h"
 #include "scene/suggest.h"
 
 #include <stdarg.h>
@@ -111,6 +114,11 @@ static void print_page(page *out, const stage_catalogue *stages, const char *nam
     }
 }
 
+static bool start_page(page *out, size_t length, failure *error) {
+    *out = (page){malloc(length + 1), length + 1, 0};
+    return out->text || FAIL_MEMORY(error);
+}
+
 char *describe_parameters(const stage_catalogue *stages, const char *name, failure *error) {
     suggestion hint = {.written = name ? name : ""};
     page measured = {0};
@@ -120,11 +128,58 @@ char *describe_parameters(const stage_catalogue *stages, const char *name, failu
                     hint.written, suggestion_advice(&hint));
         return NULL;
     }
-    page out = {malloc(measured.length + 1), measured.length + 1, 0};
-    if (!out.text) {
-        (void)FAIL_MEMORY(error);
-        return NULL;
+    page out;
+    if (start_page(&out, measured.length, error)) {
+        print_page(&out, stages, name, &hint);
     }
-    print_page(&out, stages, name, &hint);
+    return out.text;
+}
+
+static void print_uniform(page *out, const text_stage *text, int index) {
+    const param_spec *param = &text->schema.params[index];
+    const engine_input input = text->sources[param->variable].input;
+    char initial[CELL_CAPACITY] = "";
+    page cell = {initial, sizeof initial, 0};
+    const int count = param_number_count(param);
+    field_spec field = param_field(param);
+    if (input) {
+        print(&cell, "%s", engine_input_name(input));
+    } else if (!param->length) {
+        print_default(&cell, &field);
+    } else {
+        for (int i = 0; i < min_int(count, 4); i++) {
+            print(&cell, "%s%g", i ? ", " : "[", param_initial(param)[i]);
+        }
+        print(&cell, "%s]", count > 4 ? ", ..." : "");
+    }
+    const bool is_color = param->type == PARAM_COLOR || param->type == PARAM_COLOR_TEXTURE;
+    print_row(out, 2, param->name, initial, param->meaning,
+              !param_variable(text, index)->is_used ? "never read"
+              : input                               ? "the renderer's, unless it is given"
+              : is_color                            ? "a colour"
+                                                    : "");
+}
+
+static void print_shaders(page *out, const scene *world) {
+    for (int i = 0; i < world->object_count; i++) {
+        const text_stage *text = world->objects[i].text;
+        if (text) {
+            print(out, "%s%s: %s\n", out->length ? "\n" : "", world->objects[i].name,
+                  text->schema.summary);
+            print_row(out, 2, "UNIFORM", "DEFAULT", "TYPE", "NOTE");
+        }
+        for (int j = 0; text && j < text->schema.param_count; j++) {
+            print_uniform(out, text, j);
+        }
+    }
+    print(out, "%s", out->length ? "" : "no object of this scene has a shader\n");
+}
+
+char *describe_uniforms(const scene *world, failure *error) {
+    page out = {0};
+    print_shaders(&out, world);
+    if (start_page(&out, out.length, error)) {
+        print_shaders(&out, world);
+    }
     return out.text;
 }

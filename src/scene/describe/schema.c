@@ -87,6 +87,14 @@ static json_t *value_schema(const field_spec *field) {
         return defined_as("texture");
     case FIELD_INSTANCES:
         return defined_as("instances");
+    case FIELD_INSTANCE_DATA:
+        return either(
+            typed("string"),
+            with(typed("array"), "items", either(typed("number"), list_of(typed("number"), 4, 4))));
+    case FIELD_NAMES:
+        return with(typed("array"), "items", typed("string"));
+    case FIELD_SHADER:
+        return defined_as("shader");
     case FIELD_STAGE:
         return defined_as("stage");
     default:
@@ -177,6 +185,16 @@ static json_t *stage_rule(const stage_schema *stage) {
                 with(then, "properties", keyed("params", params)));
 }
 
+static json_t *one_of(json_t *object, json_t *first, json_t *second) {
+    return with(object, "oneOf", followed_by(followed_by(json_array(), first), second));
+}
+
+static json_t *shader_schema(void) {
+    json_t *halves = json_pack("{s[ss]}", "required", "vertex", "fragment");
+    return either(typed("string"),
+                  one_of(record_schema(&shader_record), requiring("file"), halves));
+}
+
 static json_t *definitions(const stage_catalogue *stages) {
     json_t *names = json_array();
     json_t *rules = json_array();
@@ -185,7 +203,9 @@ static json_t *definitions(const stage_catalogue *stages) {
         rules = followed_by(rules, stage_rule(stages->stages[i]));
     }
     json_t *hex = with(typed("string"), "pattern", json_string("^#([0-9a-fA-F]{2}){3,4}$"));
-    json_t *all = keyed("object", with(record_schema(&object_record), "allOf", rules));
+    json_t *object = one_of(record_schema(&object_record), requiring("stage"), requiring("shader"));
+    json_t *all = keyed("object", with(object, "allOf", rules));
+    all = with(all, "shader", shader_schema());
     all = with(all, "stage", keyed("enum", names));
     all = with(all, "transform", record_schema(&transform_record));
     all = with(all, "color", either(hex, list_of(ranged("number", 0, 1), 3, 4)));

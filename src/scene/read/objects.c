@@ -2,6 +2,7 @@
 #include "scene/mesh/geometry.h"
 #include "scene/motion/motion.h"
 #include "scene/read/reader.h"
+#include "scene/shaders/binding.h"
 #include "scene/suggest.h"
 
 #include <stdio.h>
@@ -32,15 +33,21 @@ typedef struct {
 static const field_spec object_fields[] = {
     {"name", FIELD_TEXT, PARAM_OPTIONAL, AT(name), .meaning = "For reports, queries and --set"},
     {"comment", FIELD_TEXT, PARAM_OPTIONAL, AT(remark), .meaning = "For people; ignored"},
-    {"stage", FIELD_STAGE, PARAM_REQUIRED, .meaning = "The shader that draws it"},
+    {"stage", FIELD_STAGE, PARAM_OPTIONAL, .meaning = "The built-in effect that draws it"},
+    {"shader", FIELD_SHADER, PARAM_OPTIONAL, .meaning = "Your own shader, in place of a stage"},
     {"mesh", FIELD_MESH, PARAM_REQUIRED, .meaning = "A .glb, .gltf or .obj file, or a generator"},
     {"transform", FIELD_RECORD, PARAM_HAS_DEFAULT, AT(transform), "From the object to the world",
      .record = &transform_record},
     {"instances", FIELD_INSTANCES, PARAM_OPTIONAL,
      .meaning = "A list of transforms, a .f32 file or a generator"},
+    {"instance_colors", FIELD_INSTANCE_DATA, PARAM_OPTIONAL,
+     .meaning = "For a shader: four floats an instance, as a list or a .f32 file"},
+    {"instance_custom", FIELD_INSTANCE_DATA, PARAM_OPTIONAL,
+     .meaning = "For a shader: four more floats an instance"},
     {"float", FIELD_DEFERRED, PARAM_OPTIONAL, .meaning = "Makes it ride an ocean",
      .record = &motion_float_record},
-    {"params", FIELD_PARAMS, PARAM_HAS_DEFAULT, .meaning = "The stage's parameters"},
+    {"params", FIELD_PARAMS, PARAM_HAS_DEFAULT,
+     .meaning = "The stage's parameters, or the shader's uniforms"},
 };
 const record_spec object_record = RECORD_OF(object_fields);
 #undef AT
@@ -66,7 +73,19 @@ static bool read_stage(const json_node *node, const stage_catalogue *stages, sce
         }
         suggestion_offer(&hint, stages->stages[i]->name);
     }
-    return REFUSE(node, "a stage; %s", suggestion_advice(&hint));
+    return REFUSE(node, "a stage; %s%s", suggestion_advice(&hint),
+                  hint.nearest ? "" : "; or give a \"shader\" in its place");
+}
+
+static bool read_material(const asset_site *site, const json_node *node) {
+    const json_node stage = node_member(node, "stage");
+    const json_node text = node_member(node, "shader");
+    const json_node params = node_member(node, "params");
+    if (stage.value && text.value) {
+        return FAIL_AT(&text, TIDE_ERROR_INPUT, "an object has a stage or a shader, and not both");
+    }
+    return text.value ? read_shader(site, &text, &params)
+                      : read_stage(&stage, site->reader->world->source->stages, site->object);
 }
 
 static bool place_object(const json_node *node, const transform_settings *given,
@@ -96,18 +115,22 @@ static bool check_uvs(const scene_object *object, const json_node *node) {
 }
 
 static bool read_object(const asset_site *site, const json_node *node) {
-    const json_node stage = node_member(node, "stage");
     const json_node shape = node_member(node, "mesh");
     const json_node instances = node_member(node, "instances");
     const json_node params = node_member(node, "params");
+    const json_node colors = node_member(node, "instance_colors");
+    const json_node custom = node_member(node, "instance_custom");
     scene_object *object = site->object;
     object_settings settings = {0};
     if (!record_read(node, &object_record, &settings) || !read_name(node, settings.name, object) ||
-        !read_stage(&stage, site->reader->world->source->stages, object) ||
-        !place_object(node, &settings.transform, object) || !read_mesh(site, &shape) ||
+        !read_material(site, node) || !place_object(node, &settings.transform, object) ||
+        !read_mesh(site, &shape) ||
         !(instances.value ? read_instances(site, &instances)
                           : check_instance_count(site, &shape, 1)) ||
-        !read_params(site, &params) || !check_uvs(object, node)) {
+        !read_instance_data(site, &colors, &object->instance_colors) ||
+        !read_instance_data(site, &custom, &object->instance_custom) ||
+        !(object->text ? read_shader_params(site, &params)
+                       : read_params(site, &params) && check_uvs(object, node))) {
         return false;
     }
     const uint64_t copies = object->instances ? object->instances->count : 1;
@@ -143,7 +166,7 @@ static bool check_mirror(const scene_reader *reader, const json_node *node,
             return FAIL_AT(
                 &instances, TIDE_ERROR_INPUT,
                 "instance %u tilts the water; a %s is level, so it may turn only about Y", i,
-                object->stage->name);
+                object->text ? "mirror" : object->stage->name);
         }
         offset = fmax(offset, fabs((double)to_y[3]));
     }
@@ -159,6 +182,10 @@ static bool check_mirror(const scene_reader *reader, const json_node *node,
 
 static bool validate_object(const scene_reader *reader, const json_node *node,
                             const scene_object *object) {
+    const json_node text = node_member(node, "shader");
+    if (object->text && !text_stage_check(object, &text, reader->warnings)) {
+        return false;
+    }
     if (object->stage->validate &&
         !object->stage->validate(object, reader->warnings, node->error)) {
         /* The message starts with the parameter's name, which continues the path. */

@@ -28,19 +28,27 @@ typedef struct {
     dvec3 position, rotation, scale;
 } transform_settings;
 
-extern const record_spec world_record, object_record, transform_record, texture_record;
+extern const record_spec world_record, object_record, transform_record, texture_record,
+    shader_record;
 
 /* `origin` gives the path, directory, stages and supplied assets, and any assets to reuse. */
 scene *read_scene(json_t *document, const scene_source *origin, const warning_sink *warnings,
                   failure *error);
+
+/* With every edit, the time and the size applied. Null on failure. */
+json_t *current_document(const scene *world, failure *error);
 
 bool read_world(scene_reader *reader, const json_node *root);
 bool read_objects(scene_reader *reader, const json_node *list);
 /* The object that a text node names, among the first `count`; null on failure. */
 const scene_object *read_object_name(const scene *world, int count, const json_node *node);
 bool read_params(const asset_site *site, const json_node *node);
+/* Sets the object's stage. How the parameters are written decides which are colours. */
+bool read_shader(const asset_site *site, const json_node *node, const json_node *params);
+bool read_shader_params(const asset_site *site, const json_node *node);
 bool read_mesh(const asset_site *site, const json_node *node);
 bool read_instances(const asset_site *site, const json_node *node);
+bool read_instance_data(const asset_site *site, const json_node *node, const instance_data **data);
 
 /* A texture from a file is null until decode_textures. */
 bool read_texture(const asset_site *site, const json_node *node, param_value *value);

@@ -1,0 +1,1 @@
+uniform sampler2D bumps : hint_normal;

@@ -1,0 +1,6 @@
+#include "scale.glsl"
+struct Light {
+    vec3 color;
+    float power;
+};
+uniform Light lights[2];
