@@ -75,12 +75,12 @@ const packed_texture *cached_texture(asset_cache *cache, const texture *image, b
                                      bool mipmapped) {
     return cached_packing(
         cache, image,
-        (texture_form){SAMPLER_2D, mipmapped ? MIPS_BY_AREA : MIPS_NONE, decode_srgb});
+        (texture_form){SAMPLER_2D, mipmapped ? MIPS_BY_AREA : MIPS_NONE, decode_srgb, false});
 }
 
 const packed_texture *cached_packing(asset_cache *cache, const texture *image, texture_form form) {
     cache_entry entry = {.asset = image,
-                         .options = form.shape << 8 | form.mips << 1 | form.is_decoded};
+                         .options = form.shape << 8 | form.mips << 2 | (unsigned)form.averages_stored << 1 | form.is_decoded};
     const cache_entry *known = find(cache, &entry);
     if (known) {
         return known->texels;

@@ -14,7 +14,14 @@ bool bind_parameter(frame *current, const param_value *value, const sampler_hint
     if (!image) {
         return true;
     }
-    const texture_form form = texture_form_of(value, hints, is_color && current->world->linear);
+    texture_form form = texture_form_of(value, hints, is_color && current->world->linear);
+    const sampling_variation *varied = &current->varied->sampling;
+    if (form.mips == MIPS_BY_AREA && !form.averages_stored) {
+        form.mips = varied->mips == DRIVER_MIPS_BLIT    ? MIPS_BY_BLIT
+                    : varied->mips == DRIVER_MIPS_FOURS ? MIPS_BY_FOURS
+                                                        : MIPS_BY_AREA;
+        form.averages_stored = varied->mips_of_stored;
+    }
     const packed_texture *texels = cached_packing(&current->drawer->cache, image, form);
     const texture_source source = image->bits != 8  ? SOURCE_16_BIT
                                   : form.is_decoded ? SOURCE_8_BIT_SRGB

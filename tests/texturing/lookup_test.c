@@ -58,7 +58,7 @@ static void bind(trial *t, sampler_shape shape, const variation *varied) {
     plain_texture *plain = &t->plain;
     *plain = (plain_texture){
         .levels = {image},
-        .form = {shape, MIPS_BY_AREA, image->bits != 32 && random_int(random, 0, 3) == 0},
+        .form = {shape, MIPS_BY_AREA, .is_decoded = image->bits != 32 && random_int(random, 0, 3) == 0},
         .filter = (texture_filter)random_int(random, 0, FILTER_NEAREST_ANISOTROPIC),
         .wrap = (texture_wrap)random_int(random, 0, WRAP_MIRROR),
         .is_bottom_up = shape == SAMPLER_2D && random_int(random, 0, 2) == 0};

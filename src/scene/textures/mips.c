@@ -8,10 +8,11 @@ texture_form texture_form_of(const param_value *value, const sampler_hints *hint
     const texture *image = value->texture;
     texture_form form = {hints ? hints->shape : SAMPLER_2D,
                          filter_has_mips(value->filter) ? MIPS_BY_AREA : MIPS_NONE,
-                         decodes && image->bits != 32};
+                         .is_decoded = decodes && image->bits != 32};
     if (hints && hints->is_godots) {
         /* texelFetch reaches the mips whatever the filter, and grey has no sRGB format. */
         form.mips = form.shape == SAMPLER_3D ? MIPS_BY_AREA : MIPS_BY_FOURS;
+        form.averages_stored = true;
         form.is_decoded &= image->channels != 1;
     }
     return form;
@@ -32,22 +33,32 @@ int texture_level_count(const texture *image, texture_form form) {
     return count;
 }
 
-/* Along one axis, the texels under one of the next level. Sizes are of the two levels. */
+/* Along one axis, the texels under one of the next level: it runs from `low` to `high`, in units of
+ * which a texel has `step`. */
 typedef struct {
     int first, end;
-    int coarse, fine_size, coarse_size;
+    int low, high, step;
 } span;
 
-static span span_under(int coarse, int fine_size, int coarse_size, mip_rule rule) {
-    const int used = rule == MIPS_BY_FOURS ? min_int(fine_size, 2 * coarse_size) : fine_size;
-    return (span){coarse * used / coarse_size,
-                  ((coarse + 1) * used + coarse_size - 1) / coarse_size, coarse, used, coarse_size};
+static span span_between(int low, int high, int step) {
+    return (span){low / step, (high + step - 1) / step, low, high, step};
 }
 
-/* How much of a texel lies in the span, in steps of 1 / coarse_size texel. */
+static span span_under(int coarse, int fine_size, int coarse_size, mip_rule rule) {
+    if (rule == MIPS_BY_BLIT) {
+        const int centre = (2 * coarse + 1) * fine_size;
+        return span_between(centre - coarse_size, centre + coarse_size, 2 * coarse_size);
+    }
+    const int used = rule == MIPS_BY_FOURS ? min_int(fine_size, 2 * coarse_size) : fine_size;
+    return span_between(coarse * used, (coarse + 1) * used, coarse_size);
+}
+
 static int overlap(const span *under, int fine) {
-    return min_int((fine + 1) * under->coarse_size, (under->coarse + 1) * under->fine_size) -
-           max_int(fine * under->coarse_size, under->coarse * under->fine_size);
+    return min_int((fine + 1) * under->step, under->high) - max_int(fine * under->step, under->low);
+}
+
+static int span_length(const span *under) {
+    return under->high - under->low;
 }
 
 typedef struct {
@@ -85,7 +96,7 @@ static double mean_under(const halving *job, const span under[3], int channel) {
             }
         }
     }
-    const double mean = sum / under[0].fine_size / under[1].fine_size / under[2].fine_size;
+    const double mean = sum / span_length(&under[0]) / span_length(&under[1]) / span_length(&under[2]);
     return in_light ? srgb_encode(mean) : mean;
 }
 
@@ -101,11 +112,10 @@ static void set_value(const halving *job, size_t at, double mean) {
 }
 
 static void halve(const texture *fine, texture *coarse, texture_form form) {
-    const bool by_area = form.mips == MIPS_BY_AREA;
-    halving job = {fine, coarse, form.is_decoded && by_area,
-                   .unit = !by_area          ? 1
-                           : fine->bits == 8 ? UINT8_MAX
-                                             : UINT16_MAX};
+    halving job = {fine, coarse, form.is_decoded && !form.averages_stored, .unit = 1};
+    if (job.in_light || form.mips == MIPS_BY_AREA) {
+        job.unit = fine->bits == 8 ? UINT8_MAX : UINT16_MAX;
+    }
     for (int stored = 0; job.in_light && stored <= UINT8_MAX; stored++) {
         job.decoded_bytes[stored] = srgb_decode(stored / (double)UINT8_MAX);
     }
@@ -116,7 +126,7 @@ static void halve(const texture *fine, texture *coarse, texture_form form) {
                                           layer_height(coarse), form.mips),
                          [2] = form.shape == SAMPLER_3D
                                    ? span_under(layer, fine->layers, coarse->layers, form.mips)
-                                   : (span){layer, layer + 1, layer, 1, 1}};
+                                   : span_between(layer, layer + 1, 1)};
         for (int x = 0; x < coarse->width; x++) {
             under[0] = span_under(x, fine->width, coarse->width, form.mips);
             for (int channel = 0; channel < coarse->channels; channel++) {

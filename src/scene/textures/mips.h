@@ -6,14 +6,16 @@
 
 typedef enum {
     MIPS_NONE,
-    MIPS_BY_AREA, /* the mean of what a texel covers, in linear light if the texture is decoded */
-    MIPS_BY_FOURS /* Godot's: the mean of 2x2 stored values, without an odd last row or column */
+    MIPS_BY_AREA,  /* the mean of what a texel covers */
+    MIPS_BY_FOURS, /* Godot's: the mean of 2x2, without an odd last row or column */
+    MIPS_BY_BLIT   /* some drivers': one bilinear tap at the texel's centre */
 } mip_rule;
 
 typedef struct {
     sampler_shape shape;
     mip_rule mips;
-    bool is_decoded; /* from sRGB */
+    bool is_decoded;      /* from sRGB */
+    bool averages_stored; /* otherwise a decoded texture's mips are means of light */
 } texture_form;
 
 /* `hints` is null for a built-in stage. `decodes` is whether it is a colour in a linear scene. */
