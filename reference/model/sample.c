@@ -1,5 +1,7 @@
 #include "sample.h"
 
+#include "scene/textures/mips.h"
+
 bool sampler_open(sampler *map, const param_value *value, bool srgb) {
     *map = (sampler){.filter = value->filter, .wrap = value->wrap, .srgb = srgb};
     const texture *level = value->texture;
@@ -9,7 +11,7 @@ bool sampler_open(sampler *map, const param_value *value, bool srgb) {
         if (map->filter != FILTER_TRILINEAR || (level->width == 1 && level->height == 1)) {
             return true;
         }
-        level = texture_next_level(level, srgb);
+        level = texture_mip(level, (texture_form){.mips = MIPS_BY_AREA, .is_decoded = srgb});
     }
     return !value->texture;
 }

@@ -80,7 +80,8 @@ const packed_texture *cached_texture(asset_cache *cache, const texture *image, b
 
 const packed_texture *cached_packing(asset_cache *cache, const texture *image, texture_form form) {
     cache_entry entry = {.asset = image,
-                         .options = form.shape << 8 | form.mips << 2 | (unsigned)form.averages_stored << 1 | form.is_decoded};
+                         .options = form.shape << 8 | form.mips << 2 |
+                                    (unsigned)form.averages_stored << 1 | form.is_decoded};
     const cache_entry *known = find(cache, &entry);
     if (known) {
         return known->texels;

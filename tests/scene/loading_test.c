@@ -1,6 +1,7 @@
 /* Scenes as people write them give the values that they meant. */
 #include "image/samples.h"
 #include "scene/scenes.h"
+#include "scene/textures/mips.h"
 
 #include <jansson.h>
 
@@ -89,7 +90,7 @@ static void a_mip_level_is_the_mean_of_its_area(void **state) {
     (void)state;
     texture *image = texture_create(5, 1, 1, 8);
     memcpy(image->texels, (uint8_t[]){0, 100, 200, 50, 250}, 5);
-    texture *next = texture_next_level(image, false);
+    const texture *next = texture_mip(image, (texture_form){.mips = MIPS_BY_AREA});
     assert_memory_equal(next->texels, ((uint8_t[]){80, 160}), 2);
     asset_release(next);
     asset_release(image);

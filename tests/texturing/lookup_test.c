@@ -56,12 +56,13 @@ static void bind(trial *t, sampler_shape shape, const variation *varied) {
     random_source *random = &t->random;
     const texture *image = random_texture(random, shape);
     plain_texture *plain = &t->plain;
-    *plain = (plain_texture){
-        .levels = {image},
-        .form = {shape, MIPS_BY_AREA, .is_decoded = image->bits != 32 && random_int(random, 0, 3) == 0},
-        .filter = (texture_filter)random_int(random, 0, FILTER_NEAREST_ANISOTROPIC),
-        .wrap = (texture_wrap)random_int(random, 0, WRAP_MIRROR),
-        .is_bottom_up = shape == SAMPLER_2D && random_int(random, 0, 2) == 0};
+    *plain =
+        (plain_texture){.levels = {image},
+                        .form = {shape, MIPS_BY_AREA,
+                                 .is_decoded = image->bits != 32 && random_int(random, 0, 3) == 0},
+                        .filter = (texture_filter)random_int(random, 0, FILTER_NEAREST_ANISOTROPIC),
+                        .wrap = (texture_wrap)random_int(random, 0, WRAP_MIRROR),
+                        .is_bottom_up = shape == SAMPLER_2D && random_int(random, 0, 2) == 0};
     plain->level_count = texture_level_count(image, plain->form);
     for (int level = 1; level < plain->level_count; level++) {
         plain->levels[level] = texture_mip(plain->levels[level - 1], plain->form);

@@ -96,7 +96,8 @@ static double mean_under(const halving *job, const span under[3], int channel) {
             }
         }
     }
-    const double mean = sum / span_length(&under[0]) / span_length(&under[1]) / span_length(&under[2]);
+    const double mean =
+        sum / span_length(&under[0]) / span_length(&under[1]) / span_length(&under[2]);
     return in_light ? srgb_encode(mean) : mean;
 }
 
