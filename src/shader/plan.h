@@ -19,7 +19,8 @@ typedef enum { AT_OWN, AT_OTHER, AT_EVEN, AT_ODD } block_side;
 typedef struct {
     int word;
     block_side x, y;
-    int to; /* register */
+    int to;       /* register */
+    bool is_high; /* in a plan of ranges: the input's upper bound, not its lower */
 } plan_input;
 
 typedef struct {
@@ -32,6 +33,7 @@ typedef struct {
     int width, height, depth; /* `depth` counts an array's layers too */
     int level_count;
     bool needs_level; /* false: one filter and one level, so lookups need no derivatives */
+
 } sampler_size;
 
 typedef struct {
@@ -44,6 +46,13 @@ typedef struct {
     const bool *is_wanted;       /* for each output word */
     const shader_errors *errors; /* may be null */
     bool has_notes;              /* see shader_textures */
+    bool has_lines;              /* the same */
+    /* Null, or for each input word whether it is a float that is known only between two bounds.
+     * Each lane is then a whole set of cases. The plan's outputs are the words' lower bounds, and
+     * after all of those their upper ones: never NaN, and infinite where nothing is known. It
+     * makes no lookups. */
+    const bool *is_ranged;
+    const bool *is_from_0_to_1; /* with ranges, for each sampler: whether all its results are */
 } plan_request;
 
 typedef struct {
@@ -52,7 +61,7 @@ typedef struct {
     const plan_input *inputs;   /* to fill before each run; sorted by x, y and then word */
     const plan_output *outputs; /* for each output word; only the wanted ones mean anything */
     const uint32_t *steps;
-    const float *line_costs; /* for each of the shader's lines: about one for each simple step */
+
 } shader_plan;
 
 /* One block for free(). Null on failure. It needs the default floating-point environment. */
@@ -88,6 +97,8 @@ typedef struct {
      * loop. It counts in the lanes where `is_reached` is not 0. Both are registers. */
     void (*take_note)(void *listener, const shader_note *note, const void *words,
                       const void *is_reached);
+    /* A plan with lines calls this as its work moves to another of the shader's lines, or to -1. */
+    void (*reach_line)(void *listener, int line);
     void *listener;
 } shader_textures;
 

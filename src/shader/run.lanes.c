@@ -155,6 +155,14 @@ STEP(note) {
     return step + 5;
 }
 
+// NOLINTNEXTLINE(readability-non-const-parameter): every step has the same type.
+STEP(reach_line) {
+    (void)registers;
+    (void)size;
+    lanes->textures->reach_line(lanes->textures->listener, (int32_t)step[1]);
+    return step + 2;
+}
+
 INLINE bool holds_anywhere(const char *condition, uint32_t flip, int lane_count) {
     for (int first = 0; first < lane_count; first += LANES, condition += VECTOR) {
         const unsigned bits = mask_bits(is_negative(load_int(condition) ^ (int32_t)flip));
@@ -189,14 +197,11 @@ bool run_plan(const shader_plan *plan, float *registers, int lane_count,
               const shader_textures *textures) {
 #define LIST_GENERAL(name, count, cost, formula) [OP_##name] = general_##name,
 #define LIST_FAST(name, count, constants) [STEP_##name##_##constants] = fast_##name##_##constants,
-    static step_function *const functions[STEP_KIND_COUNT] = {[STEP_PICK] = pick,
-                                                              [STEP_LOOKUP] = look_up,
-                                                              [STEP_NOTE] = note,
-                                                              [STEP_SKIP] = skip,
-                                                              [STEP_WHILE] = test_loop,
-                                                              [STEP_REPEAT] = repeat,
-                                                              EACH_FORMULA(LIST_GENERAL)
-                                                                  EACH_FAST_STEP(LIST_FAST)};
+    static step_function *const functions[STEP_KIND_COUNT] = {
+        [STEP_PICK] = pick,     [STEP_LOOKUP] = look_up,
+        [STEP_NOTE] = note,     [STEP_LINE] = reach_line,
+        [STEP_SKIP] = skip,     [STEP_WHILE] = test_loop,
+        [STEP_REPEAT] = repeat, EACH_FORMULA(LIST_GENERAL) EACH_FAST_STEP(LIST_FAST)};
     if (lane_count <= 0) {
         return true;
     }

@@ -23,9 +23,9 @@ static rig *with_grid(rig *test) {
         assert_true(rig_run(test));                                                             \
         for (int lane = 0, x = 0, y = 0; lane < REGISTER_LANES;                                 \
              lane++, x = lane % 16, y = lane / 16) {                                            \
-            if (rig_color(test, 0, lane) != (float)(expression)) {                              \
-                fail_msg("f(%d, %d) is %g, not %g", x, y, rig_color(test, 0, lane),             \
-                         (double)(expression));                                                 \
+            const int expected = (expression);                                                  \
+            if (rig_color(test, 0, lane) != (float)expected) {                                  \
+                fail_msg("f(%d, %d) is %g, not %d", x, y, rig_color(test, 0, lane), expected);  \
             }                                                                                   \
         }                                                                                       \
         rig_free(test);                                                                         \

@@ -107,9 +107,11 @@ bool are_same_words(uint32_t a, uint32_t b) {
 shader_plan *rig_plan(const rig *test) {
     uint32_t fixed[RIG_WORDS];
     bool is_wanted[RIG_WORDS];
+    bool is_ranged[RIG_WORDS];
     for (int word = 0; word < RIG_WORDS; word++) {
         fixed[word] = test->inputs[word][0];
         is_wanted[word] = !test->is_unwanted[word];
+        is_ranged[word] = true;
     }
     const plan_request request = {.half = test->half,
                                   .uniforms = test->uniforms,
@@ -118,6 +120,8 @@ shader_plan *rig_plan(const rig *test) {
                                   .fixed = fixed,
                                   .is_wanted = is_wanted,
                                   .errors = &test->errors,
+                                  .is_from_0_to_1 = (const bool[RIG_SAMPLERS]){true},
+                                  .is_ranged = test->high_inputs ? is_ranged : NULL,
                                   .has_notes = test->take_note};
     failure error;
     shader_plan *plan = shader_plan_create(test->program, &request, &error);
@@ -160,16 +164,17 @@ static bool run_with(rig *test, const shader_plan *plan, plan_runner *runner, bo
     memset(registers, is_first ? 0xff : 0x3f, size);
     for (int i = 0; i < plan->input_count; i++) {
         const plan_input *input = &plan->inputs[i];
+        const uint32_t *words =
+            input->is_high ? test->high_inputs[input->word] : test->inputs[input->word];
         for (int lane = 0; lane < test->lane_count; lane++) {
-            registers[input->to][lane] =
-                test->inputs[input->word][moved(moved(lane, input->x, 1), input->y, 16)];
+            registers[input->to][lane] = words[moved(moved(lane, input->x, 1), input->y, 16)];
         }
     }
     test->lookup_count = 0;
-    const shader_textures textures = {look_up, &test, test->take_note, test->listener};
+    const shader_textures textures = {look_up, &test, test->take_note, NULL, test->listener};
     const bool has_ended = runner(plan, (float *)registers, test->lane_count, &textures);
-    for (int word = 0;
-         has_ended && word < shader_interface_of(test->program)->output_words[test->half]; word++) {
+    const int count = shader_interface_of(test->program)->output_words[test->half];
+    for (int word = 0; has_ended && word < (test->high_inputs ? 2 * count : count); word++) {
         const plan_output *output = &plan->outputs[word];
         for (int lane = 0; lane < test->lane_count; lane++) {
             const uint32_t result =

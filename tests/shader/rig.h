@@ -20,6 +20,8 @@ typedef struct {
     bool is_unwanted[RIG_WORDS];
     shader_errors errors;
     uint32_t inputs[RIG_WORDS][REGISTER_LANES];
+    /* If set, `inputs` has lower bounds, and the outputs' upper bounds follow their lower ones. */
+    const uint32_t (*high_inputs)[REGISTER_LANES];
     /* If set, the plan has notes. */
     void (*take_note)(void *listener, const shader_note *note, const void *words,
                       const void *is_reached);

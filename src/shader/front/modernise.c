@@ -261,6 +261,7 @@ static const char *replacement(const moderniser *text, const char *word, size_t 
 
 static const char *rewrite(const moderniser *text, const code_line *line) {
     LIST_OF(char) code = {0};
+    APPEND(text->work, code, 0);
     const char *rest = line->code;
     size_t length = 0;
     for (const char *word = next_word(rest, &length); word;
@@ -269,12 +270,12 @@ static const char *rewrite(const moderniser *text, const code_line *line) {
         if (now) {
             const char *piece = take_text(text->work, "%.*s%s", (int)(word - rest), rest, now);
             MAKE_ROOM(text->work, code, (int)strlen(piece) + 1);
-            memcpy(code.items + code.count, piece, strlen(piece) + 1);
+            memcpy(code.items + code.count - 1, piece, strlen(piece) + 1);
             code.count += (int)strlen(piece);
             rest = word + length;
         }
     }
-    return code.items ? take_text(text->work, "%s%s", code.items, rest) : rest;
+    return take_text(text->work, "%s%s", code.items, rest);
 }
 
 static void add_users_line(moderniser *text, const code_line *line) {

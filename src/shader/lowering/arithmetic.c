@@ -1,5 +1,5 @@
 /* SPIR-V's own instructions on numbers, one component at a time. */
-#include "shader/lowering/expressions.h"
+#include "shader/lowering/componentwise.h"
 
 #include <math.h>
 
@@ -171,8 +171,9 @@ static const componentwise instructions[] = {
 
 static void apply(lowering *low, const instruction *from, int first, const componentwise *how,
                   value_id *results, int count) {
+    const int operand_count = how->operand_count;
     value operands[4];
-    for (int i = 0; i < how->operand_count; i++) {
+    for (int i = 0; i < operand_count; i++) {
         operands[i] = value_operand(low, from, first + i);
         if (operands[i].type->words != 1 && operands[i].type->words != count) {
             MALFORMED(low, "an operand has the wrong type");
@@ -180,11 +181,11 @@ static void apply(lowering *low, const instruction *from, int first, const compo
     }
     for (int word = 0; word < count; word++) {
         value_id x[4];
-        for (int i = 0; i < how->operand_count; i++) {
+        for (int i = 0; i < operand_count; i++) {
             x[i] = operands[i].words[operands[i].type->words == 1 ? 0 : word];
         }
         results[word] = how->function ? how->function(&low->build, x)
-                                      : emit(&low->build, how->code, 0, x, how->operand_count);
+                                      : emit(&low->build, how->code, 0, x, operand_count);
     }
 }
 

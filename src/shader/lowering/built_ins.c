@@ -1,5 +1,5 @@
 /* GLSL's built-in functions: SPIR-V's set "GLSL.std.450". */
-#include "shader/lowering/expressions.h"
+#include "shader/lowering/componentwise.h"
 
 #include <spirv/unified1/GLSL.std.450.h>
 

@@ -1,5 +1,5 @@
 /* Constants, and the instructions that build, take apart and multiply vectors and matrices. */
-#include "shader/lowering/expressions.h"
+#include "shader/lowering/componentwise.h"
 
 value_id dot_product(builder *build, const value_id *a, int a_stride, const value_id *b,
                      int b_stride, int count) {

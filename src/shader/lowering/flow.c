@@ -189,23 +189,26 @@ static edge *lower_region(lowering *low, const call_frame *frame, int first, int
     return in.leaving;
 }
 
-/* Gives each word that the loop may write a CARRY, and returns them. */
-static value_id *carry_state(lowering *low, const function *code, const block *header, int end,
-                             value_id loop) {
+/* Gives each word that the loop may write a CARRY. */
+static value_id start_loop(lowering *low, const function *code, const block *header, int end,
+                           value_id *carries) {
     bool *is_written = TAKE(low->work, bool, low->word_count);
     find_written(low, code, header->position, end, is_written);
     for (const instruction *phi = next_phi(header->label); phi; phi = next_phi(phi)) {
         memset(is_written + low->ids[phi->result].phi_slot, true,
                (size_t)type_of(low, phi->type)->words);
     }
-    value_id *carries = TAKE(low->work, value_id, low->word_count);
     for (int i = 0; i < low->word_count; i++) {
-        if (is_written[i]) {
-            carries[i] = emit2(&low->build, OP_CARRY, loop, or_unset(low, low->now.words[i]));
+        carries[i] = is_written[i] ? or_unset(low, low->now.words[i]) : NO_VALUE;
+    }
+    const value_id loop = emit1(&low->build, OP_LOOP, low->now.path->reached);
+    for (int i = 0; i < low->word_count; i++) {
+        if (carries[i]) {
+            carries[i] = emit2(&low->build, OP_CARRY, loop, carries[i]);
             low->now.words[i] = carries[i];
         }
     }
-    return carries;
+    return loop;
 }
 
 static value_id after_loop(lowering *low, value_id loop, value_id word) {
@@ -258,10 +261,9 @@ static int lower_loop(lowering *low, region *outer, const block *header) {
     const path *entry = low->now.path;
     const value_id discarded_before = low->discarded;
     low->discarded = emit_word(build, 0);
-    (void)or_unset(low, NO_VALUE); /* so that nothing comes between the LOOP and its CARRYs */
     build->line = header->merge->line;
-    const value_id loop = emit1(build, OP_LOOP, entry->reached);
-    const value_id *carries = carry_state(low, code, header, end, loop);
+    value_id *carries = TAKE(low->work, value_id, low->word_count);
+    const value_id loop = start_loop(low, code, header, end, carries);
     low->now.path = first_path(low, loop);
 
     edge *leaving = lower_region(low, outer->frame, first, end, true);
@@ -329,12 +331,10 @@ static void enter_function(lowering *low, const function *code, const instructio
     }
     value_id *words = TAKE(low->work, value_id, low->word_count);
     low->now.words = memcpy(words, low->now.words, (size_t)outer_count * sizeof *words);
-    const value_id unset = or_unset(low, NO_VALUE);
     for (const instruction *at = code->first; at < code->last; at++) {
         const pointer *local = at->op == SpvOpVariable ? low->ids[at->result].pointer : NULL;
-        for (int i = 0; local && i < local->type->words; i++) {
-            words[local->first + i] =
-                at->count > 1 ? words_operand(low, at, 1, local->type->words)[i] : unset;
+        if (local) {
+            start_variable(low, at, local->type, words + local->first);
         }
     }
 }

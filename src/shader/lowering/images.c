@@ -1,6 +1,6 @@
 /* Lookups and derivatives. A 1D texture is a 2D one of one row, and a rectangle's coordinates are
  * scaled to the usual ones. */
-#include "shader/lowering/expressions.h"
+#include "shader/lowering/componentwise.h"
 #include "shader/plan.h"
 
 typedef struct {
@@ -225,6 +225,9 @@ static void lower_image_use(lowering *low, const instruction *from, use_function
                      .dimension = dimension,
                      .axes = axes[dimension],
                      .is_array = image.type->source->in[3]};
+    if (image.type->scalar != WORD_FLOAT) {
+        low->build.flags &= (uint8_t)~IS_RELAXED;
+    }
     if (function == look_up) {
         read_lookup(&use);
     } else {

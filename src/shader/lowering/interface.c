@@ -405,13 +405,13 @@ void declare_global(lowering *low, const instruction *from) {
         PAST_LIMIT(low->work, "the variables are larger than the limit of %d scalars",
                    MAX_VARIABLE_WORDS);
     }
-    for (int i = 0; i < type->words; i++) {
-        if (whole.is_output) {
-            APPEND(low->work, low->globals,
-                   whole.initial ? whole.initial[i] : or_unset(low, NO_VALUE));
-        } else {
-            APPEND(low->work, low->read_only, emit_word(&low->build, 0));
-        }
+    if (whole.is_output) {
+        MAKE_ROOM(low->work, low->globals, type->words);
+        start_variable(low, from, type, low->globals.items + whole.first);
+        low->globals.count += type->words;
+    }
+    for (int i = 0; !whole.is_output && i < type->words; i++) {
+        APPEND(low->work, low->read_only, emit_word(&low->build, 0));
     }
     define_variable(low, from, !whole.is_output, whole.first);
     if (storage != SpvStorageClassPrivate) {

@@ -173,7 +173,10 @@ void define_variable(lowering *low, const instruction *from, bool is_read_only, 
 const pointer *pointer_of(lowering *low, uint32_t id);
 void store_through(lowering *low, const pointer *to, value stored);
 value_id pick(lowering *low, value_id index, const value_id *elements, int length, int stride);
+/* The word; or, if it was never written, an UNSET of the present line, which can be blamed. */
 value_id or_unset(lowering *low, value_id word);
+/* Fills a variable's words from its initialiser, if it has one. */
+void start_variable(lowering *low, const instruction *from, const data_type *type, value_id *words);
 bool lower_memory(lowering *low, const instruction *from);
 
 /* paths.c */

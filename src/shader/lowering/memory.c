@@ -34,15 +34,36 @@ value_id *define_result(lowering *low, const instruction *from, int count) {
     return words;
 }
 
+static value_id unset_word(lowering *low, bool is_float) {
+    return emit0(&low->build, OP_UNSET, 2 * (uint32_t)low->build.line + is_float);
+}
+
 value_id or_unset(lowering *low, value_id word) {
-    if (word) {
-        return word;
+    const operation *op = &low->build.list.operations[word];
+    return op->code == OP_NOTHING || op->code == OP_UNSET ? unset_word(low, op->immediate & 1)
+                                                          : word;
+}
+
+static void fill_unset(lowering *low, const data_type *type, value_id *words) {
+    for (int i = 0; i < type->length; i++) {
+        int offset = 0;
+        const data_type *part = part_of(low, type, (uint32_t)i, &offset);
+        fill_unset(low, part, words + offset);
     }
-    const uint8_t flags = low->build.flags;
-    low->build.flags = 0;
-    const value_id unset = emit0(&low->build, OP_UNSET, 0);
-    low->build.flags = flags;
-    return unset;
+    if (!type->length && type->words) {
+        *words = unset_word(low, type->op == SpvOpTypeFloat);
+    }
+}
+
+void start_variable(lowering *low, const instruction *from, const data_type *type,
+                    value_id *words) {
+    if (from->count > 1) {
+        spend_effort(&low->build, type->words / 8);
+        memcpy(words, words_operand(low, from, 1, type->words),
+               (size_t)type->words * sizeof *words);
+    } else {
+        fill_unset(low, type, words);
+    }
 }
 
 static pointer *define_pointer(lowering *low, const instruction *from, const pointer *like) {
@@ -108,9 +129,7 @@ static value_id load_word(lowering *low, const pointer *from, int level, int wor
         if (held < 0) {
             REFUSE(low->work, "%s", low->refused_inputs.items[-held - 1]);
         }
-        /* Anew, so that it has the line that reads it. */
-        const bool is_unset = held == NO_VALUE || code_of(&low->build.list, held) == OP_UNSET;
-        return is_unset ? emit0(&low->build, OP_UNSET, (uint32_t)low->build.line + 1) : held;
+        return or_unset(low, held);
     }
     const int length = from->open[level].length;
     value_id *elements = TAKE(low->work, value_id, length);

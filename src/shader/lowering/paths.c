@@ -43,7 +43,8 @@ void merge_states(lowering *low, state *into, state other) {
         if (!into->words[i]) {
             into->words[i] = other.words[i];
         } else if (other.words[i] && other.words[i] != into->words[i]) {
-            into->words[i] = emit3(build, OP_SELECT, is_other, other.words[i], into->words[i]);
+            into->words[i] = emit3(build, OP_SELECT, is_other, or_unset(low, other.words[i]),
+                                   or_unset(low, into->words[i]));
         }
     }
     const path *both = narrow_path(low, ways[0], emit2(build, OP_OR, since_fork[0], since_fork[1]));

@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-enum { REGISTER_BYTES = REGISTER_PITCH * sizeof(float) };
+enum { REGISTER_BYTES = REGISTER_PITCH * sizeof(float), UNSURE_LINE = -2 };
 
 typedef struct {
     int step; /* where its jump is counted from */
@@ -28,7 +28,7 @@ typedef struct {
         int body, test;
     } loops[MAX_NESTING + 1];
     int loop_depth;
-    float *line_costs;
+    int line; /* that a run has last told of, where that is sure */
 } assembler;
 
 typedef struct {
@@ -210,6 +210,7 @@ static void start_loop(assembler *work, value_id loop) {
         }
     }
     work->loops[++work->loop_depth].body = work->steps.count;
+    work->line = UNSURE_LINE;
 }
 
 static void put_test(assembler *work, value_id at) {
@@ -285,9 +286,18 @@ static void put_operation(assembler *work, value_id at, const value_id channels[
     free_dying(work, at);
 }
 
+static void put_line(assembler *work, int line) {
+    if (work->plan->request->has_lines && line != work->line) {
+        put(work, STEP_LINE);
+        put(work, (uint32_t)line);
+        work->line = line;
+    }
+}
+
 static void land_skips(assembler *work, value_id at) {
     while (work->skips.count && work->skips.items[work->skips.count - 1].end <= at) {
         const int step = work->skips.items[--work->skips.count].step;
+        work->line = UNSURE_LINE;
         work->steps.items[step + 3] = (uint32_t)(work->steps.count - step);
     }
 }
@@ -315,11 +325,12 @@ static void put_steps(assembler *work) {
             put_skip(work, &runs[run]);
         }
         if (work->needs->is_live[at] && takes_step(code_of(list, at))) {
+            put_line(work, list->operations[at].line);
             put_operation(work, at, &channels[(size_t)4 * (size_t)at]);
-            work->line_costs[list->operations[at].line + 1] += (float)cost_of(list, at);
         }
     }
     land_skips(work, list->count);
+    put_line(work, -1);
     put(work, STEP_STOP);
 }
 
@@ -327,7 +338,7 @@ static int compare_inputs(const void *first, const void *second) {
     const plan_input *a = first;
     const plan_input *b = second;
     const int sides = (int)(4 * a->x + a->y) - (int)(4 * b->x + b->y);
-    return sides ? sides : a->word - b->word;
+    return sides ? sides : 2 * (a->word - b->word) + a->is_high - b->is_high;
 }
 
 /* The inputs take the first registers. */
@@ -339,7 +350,8 @@ static plan_input *place_inputs(assembler *work) {
             const uint32_t immediate = work->list->operations[at].immediate;
             const uint32_t side = immediate >> INPUT_SIDE_SHIFT;
             APPEND(work->work, inputs,
-                   (plan_input){(uint16_t)immediate, side >> 2, side & 3, work->register_count});
+                   (plan_input){(uint16_t)immediate, side >> 2 & 3, side & 3, work->register_count,
+                                immediate & INPUT_IS_HIGH});
             work->place[at] = take_register(work);
         }
     }
@@ -362,23 +374,21 @@ static plan_output *list_outputs(const assembler *work) {
 }
 
 static shader_plan *pack(const assembler *work, const plan_input *inputs, int input_count) {
-    const void *parts[] = {inputs, list_outputs(work), work->steps.items, work->line_costs + 1};
+    const void *parts[] = {inputs, list_outputs(work), work->steps.items};
     const size_t sizes[] = {(size_t)input_count * sizeof(plan_input),
                             (size_t)work->plan->output_count * sizeof(plan_output),
-                            (size_t)work->steps.count * sizeof(uint32_t),
-                            (size_t)work->plan->program->line_count * sizeof(float)};
-    shader_plan *plan = malloc(sizeof *plan + sizes[0] + sizes[1] + sizes[2] + sizes[3]);
+                            (size_t)work->steps.count * sizeof(uint32_t)};
+    shader_plan *plan = malloc(sizeof *plan + sizes[0] + sizes[1] + sizes[2]);
     if (!plan) {
         (void)FAIL_MEMORY(work->work->error);
         give_up(work->work);
     }
     char *next = (char *)(plan + 1);
-    for (int i = 0; i < 4; i++) {
+    for (int i = 0; i < 3; i++) {
         parts[i] = memcpy(next, parts[i], sizes[i]);
         next += sizes[i];
     }
-    *plan =
-        (shader_plan){work->register_count, input_count, parts[0], parts[1], parts[2], parts[3]};
+    *plan = (shader_plan){work->register_count, input_count, parts[0], parts[1], parts[2]};
     return plan;
 }
 
@@ -392,7 +402,7 @@ shader_plan *assemble(const planning *plan, const demand *needs) {
                       .first_dying = TAKE(plan->work, value_id, count + 1),
                       .next_dying = TAKE(plan->work, value_id, count),
                       .place = TAKE(plan->work, uint32_t, count),
-                      .line_costs = TAKE(plan->work, float, plan->program->line_count + 1)};
+                      .line = -1};
     find_lifetimes(&work);
     const plan_input *inputs = place_inputs(&work);
     const int input_count = work.register_count;

@@ -24,7 +24,7 @@ typedef struct {
     int loop_guards[MAX_NESTING + 1], loop_depth;
 } demand_search;
 
-int cost_of(const operation_list *list, value_id at) {
+static int cost_of(const operation_list *list, value_id at) {
 #define COST_OF(name, operands, cost, formula) cost,
     static const uint8_t costs[OPCODE_COUNT] = {EACH_FORMULA(COST_OF)[OP_PICK] = 12,
                                                 [OP_LOOKUP] = LOOKUP_COST,

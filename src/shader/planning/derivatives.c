@@ -27,7 +27,7 @@ static int moved(int side, bool along_y, block_side to) {
  * may be the wrong way round, and the pixel's own place then says so. */
 static void find_ends(uint32_t kind, int side, int ends[2]) {
     const bool along_y = kind & ALONG_Y;
-    const block_side place = along_y ? side & 3 : side >> 2;
+    const int place = along_y ? side & 3 : side >> 2;
     const int row = kind & IS_COARSE ? moved(side, !along_y, AT_EVEN) : side;
     const bool is_placed = (kind & IS_COARSE) || place >= AT_EVEN;
     ends[0] = moved(row, along_y, is_placed ? AT_EVEN : AT_OWN);

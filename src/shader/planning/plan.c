@@ -9,6 +9,9 @@ static void make_plan(void *argument) {
     plan_job *job = argument;
     specialise(&job->plan);
     expand_derivatives(&job->plan);
+    if (job->plan.request->is_ranged) {
+        bound_outputs(&job->plan);
+    }
     const demand needs = find_demand(&job->plan);
     job->result = assemble(&job->plan, &needs);
 }

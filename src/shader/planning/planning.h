@@ -21,11 +21,23 @@ void specialise(planning *plan);
 /* Like emit, for a formula. It takes the short ways that constant operands open. */
 value_id emit_simplified(builder *build, opcode code, const value_id *operands, int count);
 
+/* The same with a GPU's errors. where_defined is the part of it for undefined arguments. */
+value_id emit_with_errors(builder *build, const shader_errors *errors, opcode code,
+                          const value_id *operands, int count);
+value_id where_defined(builder *build, const shader_errors *errors, opcode code, const value_id *x,
+                       value_id result);
+value_id emit_undefined(builder *build, const shader_errors *errors);
+value_id as_half(builder *build, value_id x);
+
 /* Drops what no output needs, and turns each derivative into a difference between copies of the
  * operations that feed it, made for other pixels of the block. */
 void expand_derivatives(planning *plan);
 
-enum { INPUT_SIDE_SHIFT = 16 }; /* an input's immediate has 4 x + y there, each a block_side */
+/* For a request with ranges: replaces the outputs by their bounds. */
+void bound_outputs(planning *plan);
+
+/* Above an input's word are 4 x + y, each a block_side, and whether it is an upper bound. */
+enum { INPUT_SIDE_SHIFT = 16, INPUT_IS_HIGH = 1 << 20 };
 
 /* Operations that nothing needs unless `condition` is `needs` in some lane. */
 typedef struct {
@@ -46,8 +58,6 @@ demand find_demand(const planning *plan);
 static inline bool takes_step(opcode code) {
     return code != OP_NOTHING && code != OP_CONSTANT && code != OP_INPUT && code != OP_CHANNEL;
 }
-
-int cost_of(const operation_list *list, value_id at);
 
 /* Gives out registers and writes the steps. */
 shader_plan *assemble(const planning *plan, const demand *needs);

@@ -1,6 +1,7 @@
 #include "shader/planning/planning.h"
 
 #include "base/maths.h"
+#include "shader/program/expressions.h"
 
 /* In operations visited. An unrolled loop is faster, since what follows from its counter folds; but
  * every draw pays for the unrolling. */
@@ -26,6 +27,25 @@ static uint32_t word_at(const specialiser *work, value_id made) {
     return work->build.list.operations[made].immediate;
 }
 
+/* Null if the operation is exact. */
+static const shader_errors *errors_at(const specialiser *work, value_id at) {
+    const shader_errors *errors = work->plan->request->errors;
+    const int line = work->source->operations[at].line;
+    if (!errors || !errors->only_in) {
+        return errors;
+    }
+    return errors->only_in == work->plan->program && line >= errors->first_line &&
+                   line < errors->end_line
+               ? errors
+               : NULL;
+}
+
+static bool is_half(const specialiser *work, value_id at) {
+    const operation *op = &work->source->operations[at];
+    const shader_errors *errors = errors_at(work, at);
+    return errors && errors->has_halves && (op->flags & IS_RELAXED);
+}
+
 static value_id whole_power(builder *build, value_id x, int exponent) {
     if (exponent == 1) {
         return x;
@@ -35,39 +55,57 @@ static value_id whole_power(builder *build, value_id x, int exponent) {
     return exponent % 2 ? emit2(build, OP_MULTIPLY, square, x) : square;
 }
 
-/* Drivers' compilers multiply out a power that the text spells, but not a uniform's. */
-static value_id spelled_power(specialiser *work, value_id at) {
+/* Drivers' compilers multiply out a power that the text spells, but not a uniform's. Those for
+ * desktops all agree on a square; past that, a base below zero is a matter of luck. */
+static value_id spelled_power(specialiser *work, value_id at, const value_id *x) {
     const value_id exponent = operands_of(work->source, at)[1];
-    if (!is_constant(work->source, exponent)) {
+    const float number = float_of_word(work->source->operations[exponent].immediate);
+    if (!is_constant(work->source, exponent) || !(number >= 1 && number <= MAX_MULTIPLIED_POWER) ||
+        number != (float)(int)number) {
         return NO_VALUE;
     }
-    const float number = float_of_word(work->source->operations[exponent].immediate);
-    if (number >= 1 && number <= MAX_MULTIPLIED_POWER && number == (float)(int)number) {
-        return whole_power(&work->build, mapped(work, at, 0), (int)number);
+    const value_id power = whole_power(&work->build, x[0], (int)number);
+    const shader_errors *errors = errors_at(work, at);
+    return errors && (number > 2 || errors->has_halves)
+               ? where_defined(&work->build, errors, OP_POW, x, power)
+               : power;
+}
+
+/* Returns their count. A fused sum becomes one of the MADs. */
+static int gather_operands(const specialiser *work, value_id at, opcode *code, value_id *x) {
+    const operation *op = &work->source->operations[at];
+    if (!(op->flags & (FUSES_FIRST | FUSES_SECOND))) {
+        for (int i = 0; i < op->operand_count; i++) {
+            x[i] = mapped(work, at, i);
+        }
+        return op->operand_count;
     }
-    return number == 0.5f ? emit1(&work->build, OP_SQRT, mapped(work, at, 0)) : NO_VALUE;
+    const int side = op->flags & FUSES_FIRST ? 0 : 1;
+    const value_id product = operands_of(work->source, at)[side];
+    x[0] = mapped(work, product, 0);
+    x[1] = mapped(work, product, 1);
+    x[2] = mapped(work, at, 1 - side);
+    const opcode difference = side ? OP_MINUS_MAD : OP_MAD_MINUS;
+    *code = *code == OP_ADD ? OP_MAD : difference;
+    return 3;
 }
 
 static value_id specialise_formula(specialiser *work, value_id at) {
-    const operation *op = &work->source->operations[at];
-    opcode code = op->code;
-    int count = op->operand_count;
-    value_id in[MAX_FORMULA_OPERANDS];
-    for (int i = 0; i < count; i++) {
-        in[i] = mapped(work, at, i);
+    builder *build = &work->build;
+    opcode code = code_of(work->source, at);
+    const bool has_halves = code < OP_FROM_INT && is_half(work, at);
+    value_id x[MAX_FORMULA_OPERANDS] = {0};
+    const int count = gather_operands(work, at, &code, x);
+    for (int i = 0; has_halves && i < count; i++) {
+        x[i] = as_half(build, x[i]);
     }
-    if (op->flags & (FUSES_FIRST | FUSES_SECOND)) {
-        const int side = op->flags & FUSES_FIRST ? 0 : 1;
-        const value_id product = operands_of(work->source, at)[side];
-        in[2] = mapped(work, at, 1 - side);
-        in[0] = mapped(work, product, 0);
-        in[1] = mapped(work, product, 1);
-        const opcode difference = side ? OP_MINUS_MAD : OP_MAD_MINUS;
-        code = code == OP_ADD ? OP_MAD : difference;
-        count = 3;
+    const shader_errors *errors = errors_at(work, at);
+    value_id result = code == OP_POW ? spelled_power(work, at, x) : NO_VALUE;
+    if (!result) {
+        result = errors ? emit_with_errors(build, errors, code, x, count)
+                        : emit_simplified(build, code, x, count);
     }
-    const value_id power = code == OP_POW ? spelled_power(work, at) : NO_VALUE;
-    return power ? power : emit_simplified(&work->build, code, in, count);
+    return has_halves ? as_half(build, result) : result;
 }
 
 static value_id specialise_input(specialiser *work, const operation *op) {
@@ -103,13 +141,30 @@ static value_id specialise_pick(specialiser *work, value_id at) {
     return emit(build, OP_PICK, 0, in, length + 1);
 }
 
+static value_id derivative_of(builder *build, value_id of, uint32_t kind) {
+    return is_constant(&build->list, of)
+               ? FLOAT(0)
+               : emit(build, OP_DERIVATIVE, kind & (ALONG_Y | IS_COARSE), &of, 1);
+}
+
 static value_id specialise_derivative(specialiser *work, value_id at) {
-    const value_id of = mapped(work, at, 0);
-    if (is_constant(&work->build.list, of)) {
-        return emit_word(&work->build, 0);
+    builder *build = &work->build;
+    const shader_errors *errors = errors_at(work, at);
+    uint32_t kind = work->source->operations[at].immediate;
+    kind ^= errors && errors->has_other_derivatives && (kind & IS_EITHER) ? IS_COARSE : 0;
+    const value_id step = derivative_of(build, mapped(work, at, 0), kind);
+    if (!errors || !errors->undefined || is_constant(&build->list, step)) {
+        return step;
     }
-    const uint32_t kind = work->source->operations[at].immediate & (ALONG_Y | IS_COARSE);
-    return emit(&work->build, OP_DERIVATIVE, kind, &of, 1);
+    const value_id is_reached = OP2(AND, mapped(work, at, 1), FLOAT(1));
+    return OP3(SELECT, OP2(EQUAL, derivative_of(build, is_reached, kind), FLOAT(0)), step,
+               emit_undefined(build, errors));
+}
+
+static value_id specialise_unset(specialiser *work, value_id at) {
+    const shader_errors *errors = errors_at(work, at);
+    const bool is_float = work->source->operations[at].immediate & 1;
+    return errors && is_float ? emit_undefined(&work->build, errors) : emit_word(&work->build, 0);
 }
 
 static value_id specialise_lookup(specialiser *work, value_id at) {
@@ -154,7 +209,10 @@ static value_id specialise_operation(specialiser *work, value_id at) {
     work->build.line = op->line;
     switch (op->code) {
     case OP_UNSET:
-        return emit_word(&work->build, 0);
+        return specialise_unset(work, at);
+    case OP_CHANNEL:
+        return is_half(work, at) ? as_half(&work->build, copy_operation(work, at))
+                                 : copy_operation(work, at);
     case OP_UNIFORM:
         return emit_word(&work->build, work->plan->request->uniforms[op->immediate]);
     case OP_INPUT:

@@ -5,6 +5,7 @@
  *   PICK           to, index, length, (is constant, word or register)...
  *   LOOKUP         lookup_immediate, an operand for each lookup_operand, four results
  *   NOTE           a pointer in two words, value, is reached
+ *   LINE           the line
  *   SKIP           condition, 0 or all ones to flip it by, jump if it is false in every lane
  *   WHILE          loop, again, jump if no lane is left
  *   REPEAT         jump back
@@ -55,6 +56,7 @@ typedef enum {
     STEP_PICK = FORMULA_COUNT,
     STEP_LOOKUP,
     STEP_NOTE,
+    STEP_LINE,
     STEP_SKIP,
     STEP_WHILE,
     STEP_REPEAT,

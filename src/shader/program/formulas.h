@@ -154,6 +154,34 @@ INLINE vuint uint_divide(vuint a, vuint b) {
     return a / (b | by_zero) | by_zero;
 }
 
+INLINE vfloat ulp_of(vfloat x) {
+    return (vfloat)((vint)x & 0x7f800000) * 0x1p-23f;
+}
+
+/* From -1 to 1; but 1 for a seed of 0. */
+INLINE vfloat noise_of(vfloat x, vfloat seed) {
+    vuint hash = ((vuint)x ^ (vuint)seed) * 0x9e3779b1;
+    hash = (hash ^ hash >> 15) * 0x85ebca6b;
+    return choose(int_equal((vint)seed, splat_int(0)), splat(1), to_float((vint)hash) * 0x1p-31f);
+}
+
+INLINE vfloat stray(vfloat x, vfloat bound, vfloat size, vfloat seed) {
+    const vfloat strayed = mad(bound * size, noise_of(x, seed), x);
+    return choose(less(vabs(strayed), splat(INFINITY)), strayed, x);
+}
+
+/* Fused or not, and then off by up to an ulp, unless neither step rounds. */
+INLINE vfloat stray_mad(vfloat a, vfloat b, vfloat c, vfloat size, vfloat seed) {
+    const vfloat product = a * b;
+    const vfloat sum = product + c;
+    const vfloat fused = mad(a, b, c);
+    const vmask is_exact = both(equal(mad(a, b, -product), splat(0)),
+                                both(equal(sum - product, c), equal(sum - c, product)));
+    const vfloat chosen = choose(less(noise_of(product, seed), splat(0)), sum, fused);
+    return choose(either(is_exact, less(splat(FLT_MAX), vabs(sum))), fused,
+                  stray(chosen, ulp_of(chosen), size, seed));
+}
+
 #define A (operands[0])
 #define B (operands[1])
 #define C (operands[2])

@@ -92,24 +92,29 @@
     X(BETWEEN_NUMBERS, 3, 1, vmin(vmax(A, B), C)) \
     X(EASE, 3, 2, ease(saturate((A - B) * C)))
 
-#define EACH_FORMULA(X) FLOAT_FORMULAS(X) INTEGER_FORMULAS(X) PLAN_FORMULAS(X)
+/* Only plans with errors have these. D is the errors' size, and E their seed. */
+#define ERROR_FORMULAS(X)                                \
+    X(STRAY, 5, 8, stray(A, mad(ulp_of(A), B, C), D, E)) \
+    X(STRAY_MAD, 5, 12, stray_mad(A, B, C, D, E))
+
+#define EACH_FORMULA(X) FLOAT_FORMULAS(X) INTEGER_FORMULAS(X) PLAN_FORMULAS(X) ERROR_FORMULAS(X)
 
 #define OPCODE_OF(name, operands, cost, formula) OP_##name,
 typedef enum {
     EACH_FORMULA(OPCODE_OF) FORMULA_COUNT,
     OP_NOTHING = FORMULA_COUNT, /* every list starts with it, for operands that are left out */
     OP_CONSTANT,                /* the immediate */
-    OP_UNSET,                   /* a variable that was never written; 0 */
-    OP_UNIFORM,                 /* the immediate is the word */
-    OP_INPUT,                   /* the same; in a plan, a side of the block is above its 16 bits */
-    OP_SAMPLER_SIZE,            /* the immediate is 4 sampler + width, height, depth or levels */
-    OP_PICK,                    /* (index, element, ...), with the index held within range */
-    OP_DERIVATIVE,              /* (value, whether it is reached), by a derivative_kind */
-    OP_LOOKUP,                  /* see lookup_operand and lookup_immediate */
-    OP_CHANNEL,                 /* (lookup); the immediate says which */
-    OP_NOTE,                    /* (value, whether it is reached); the immediate is a shader_note */
-    OP_LOOP,                    /* the immediate is its WHILE */
-    OP_CARRY,                   /* the immediate is its NEXT */
+    OP_UNSET,        /* 0, never written; the immediate is 2 line + whether it is a float */
+    OP_UNIFORM,      /* the immediate is the word */
+    OP_INPUT,        /* the same; in a plan, a side of the block is above its 16 bits */
+    OP_SAMPLER_SIZE, /* the immediate is 4 sampler + width, height, depth or levels */
+    OP_PICK,         /* (index, element, ...), with the index held within range */
+    OP_DERIVATIVE,   /* (value, whether it is reached), by a derivative_kind */
+    OP_LOOKUP,       /* see lookup_operand and lookup_immediate */
+    OP_CHANNEL,      /* (lookup); the immediate says which */
+    OP_NOTE,         /* (value, whether it is reached); the immediate is a shader_note */
+    OP_LOOP,         /* the immediate is its WHILE */
+    OP_CARRY,        /* the immediate is its NEXT */
     OP_LAST,
     OP_WHILE,
     OP_NEXT,

@@ -1,16 +1,9 @@
-/* Short names for writing out SPIR-V's instructions as operations. */
-#ifndef SHADER_LOWERING_EXPRESSIONS_H
-#define SHADER_LOWERING_EXPRESSIONS_H
+/* What the files that write out arithmetic share. */
+#ifndef SHADER_LOWERING_COMPONENTWISE_H
+#define SHADER_LOWERING_COMPONENTWISE_H
 
 #include "shader/lowering/lowering.h"
-
-/* Each needs a `builder *build` in scope. The order in which operands are made is the C compiler's
- * choice, and changes no result. */
-#define OP1(code, a) emit1(build, OP_##code, a)
-#define OP2(code, a, b) emit2(build, OP_##code, a, b)
-#define OP3(code, a, b, c) emit3(build, OP_##code, a, b, c)
-#define FLOAT(number) emit_float(build, number)
-#define INT(number) emit_int(build, number)
+#include "shader/program/expressions.h"
 
 /* A function of one component of each operand. */
 typedef value_id scalar_function(builder *build, const value_id *x);
