@@ -3,6 +3,8 @@
 #ifndef RASTER_VARIATION_H
 #define RASTER_VARIATION_H
 
+#include "shader/errors.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -75,6 +77,7 @@ typedef struct {
     float jitter;     /* as `scatter`, but in pixels */
     float depth_bias; /* in parts of the nearness at the near plane; `seed` gives each object a sign
                        */
+    float sine_bias;  /* added to a built-in stage's sines and cosines */
     float rounding;   /* relative, for with_rounding_error */
     uint32_t seed;
 } vertex_variation;
@@ -105,6 +108,9 @@ typedef struct {
     vertex_variation vertices;
     sampling_variation sampling;
     target_variation target;
+
+    /* Of shaders in text. */
+    shader_errors arithmetic;
 
     /* With multisampling. */
     bool resolves_encoded; /* samples are clamped and encoded before they are averaged */
