@@ -1,7 +1,7 @@
-#include "check/report/page/source.h"
+#include "scene/shaders/text_stage.h"
 
 #include "check/report/page/markup.h"
-#include "scene/shaders/text_stage.h"
+#include "check/report/page/source.h"
 
 #include <string.h>
 
