@@ -97,6 +97,17 @@ static bool load(const uint8_t *data, size_t size, picture *image, int *stored_c
     return image->pixels || fail_to_decode(error);
 }
 
+uint64_t bitmap_claimed_bytes(const uint8_t *data, size_t size) {
+    int width = 0;
+    int height = 0;
+    if (!stbi_info_from_memory(data, (int)size, &width, &height, &(int){0}) ||
+        !picture_check_size(width, llabs(height), &(failure){0})) {
+        return 0;
+    }
+    return (uint64_t)width * (uint64_t)llabs(height) *
+           (stbi_is_16_bit_from_memory(data, (int)size) ? 8 : 4);
+}
+
 bool bitmap_decode(const uint8_t *data, size_t size, picture_format format, picture *image,
                    failure *error) {
     enum { TGA_FLAGS_AT = 17, TGA_RIGHT_TO_LEFT = 16 };

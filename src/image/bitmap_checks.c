@@ -1,35 +1,6 @@
 /* What stb_image 2.27 takes on trust from a file. */
 #include "image/codecs.h"
 
-#include <string.h>
-
-static uint32_t big_endian_at(const uint8_t *bytes, size_t count) {
-    uint32_t value = 0;
-    for (size_t i = 0; i < count; i++) {
-        value = value << 8 | bytes[i];
-    }
-    return value;
-}
-
-/* It refuses a huge picture without saying why, and allocates the length that a chunk claims. */
-static bool check_png(const uint8_t *data, size_t size, failure *error) {
-    enum { FIRST_CHUNK_AT = 8, WIDTH_AT = 16, HEIGHT_AT = 20, CHUNK_HEADER = 8, CHECKSUM = 4 };
-    if (size >= HEIGHT_AT + 4 && !picture_check_size(big_endian_at(data + WIDTH_AT, 4),
-                                                     big_endian_at(data + HEIGHT_AT, 4), error)) {
-        return false;
-    }
-    for (size_t at = FIRST_CHUNK_AT; at + CHUNK_HEADER <= size; at += CHECKSUM) {
-        if (memcmp(data + at + 4, "IEND", 4) == 0) {
-            break;
-        }
-        at += CHUNK_HEADER + (size_t)big_endian_at(data + at, 4);
-        if (at > size) {
-            return FAIL_CUT_SHORT(error);
-        }
-    }
-    return true;
-}
-
 static bool check_huffman_tables(const uint8_t *data, size_t size, size_t at, size_t end,
                                  failure *error) {
     enum { CODE_LENGTHS = 16, MOST_CODES = 256 };
@@ -74,7 +45,7 @@ static bool check_bmp(const uint8_t *data, size_t size, failure *error) {
 }
 
 bool bitmap_check(const uint8_t *data, size_t size, picture_format format, failure *error) {
-    return (format != FORMAT_PNG || check_png(data, size, error)) &&
+    return (format != FORMAT_PNG || png_check_sizes(data, size, error)) &&
            (format != FORMAT_JPEG || check_jpeg(data, size, error)) &&
            (format != FORMAT_BMP || check_bmp(data, size, error));
 }

@@ -15,16 +15,37 @@ bool bitmap_decode(const uint8_t *data, size_t size, picture_format format, pict
                    failure *error);
 /* Refuses what stb_image would trust too far, or refuse without saying why. */
 bool bitmap_check(const uint8_t *data, size_t size, picture_format format, failure *error);
+uint64_t bitmap_claimed_bytes(const uint8_t *data, size_t size);
+
+/* What stb_image does not look at in a PNG. */
+bool png_check_sizes(const uint8_t *data, size_t size, failure *error);
+bool png_check_chunk_sums(const uint8_t *data, size_t size, failure *error);
+bool png_check_data_sum(const uint8_t *data, size_t size, const picture *decoded, failure *error);
+const char *png_color_tag(const uint8_t *data, size_t size);
 bool png_encode(const picture *image, byte_buffer *encoded, failure *error);
 
-bool exr_decode(const uint8_t *data, size_t size, picture_role role, picture *image,
+typedef struct {
+    picture_role role;
+    const char *channel; /* if not null, that one alone */
+} exr_request;
+
+bool exr_decode(const uint8_t *data, size_t size, exr_request wanted, picture *image,
                 failure *error);
+uint64_t exr_claimed_bytes(const uint8_t *data, size_t size);
 bool exr_encode(const picture *image, byte_buffer *encoded, failure *error);
 
 bool pfm_decode(const uint8_t *data, size_t size, picture *image, failure *error);
 bool pfm_encode(const picture *image, byte_buffer *encoded, failure *error);
 
 bool raw_encode(const picture *image, byte_buffer *encoded, failure *error);
+
+static inline uint32_t big_endian_at(const uint8_t *bytes, size_t count) {
+    uint32_t value = 0;
+    for (size_t i = 0; i < count; i++) {
+        value = value << 8 | bytes[i];
+    }
+    return value;
+}
 
 #define FAIL_CUT_SHORT(error) FAIL(error, TIDE_ERROR_INPUT, "the file is cut short")
 

@@ -3,8 +3,10 @@
 #include "image/codecs.h"
 
 #include "base/headroom.h"
+#include "base/maths.h"
 #include "base/strings.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <tinyexr.h>
@@ -30,16 +32,29 @@ static bool fail_with_message(failure *error, const char *action, const char *me
     return false;
 }
 
-static bool fail_not_scanlines(failure *error) {
-    return FAIL(error, TIDE_ERROR_INPUT,
-                "tiled, deep and multi-part EXR files are not supported; save plain scanlines");
+static bool fail_not_plain(failure *error) {
+    return FAIL(
+        error, TIDE_ERROR_INPUT,
+        "deep and multi-part EXR files are not supported; save one part, as scanlines or tiles");
 }
 
-/* tinyexr aborts on an unexpected "type", and does not say which compressions it knows.
- * `data` is followed by zeros. */
-static bool check_attributes(const uint8_t *data, size_t size, failure *error) {
-    size_t at = VERSION_SIZE;
-    while (at < size && data[at]) {
+static bool check_compression(uint8_t compression, failure *error) {
+    static const char *const others[] = {"PXR24", "B44", "B44A", "DWAA", "DWAB", "HTJ2K", "HTJ2K"};
+    const size_t other = (size_t)compression - TINYEXR_COMPRESSIONTYPE_PIZ - 1;
+    return compression <= TINYEXR_COMPRESSIONTYPE_PIZ ||
+           FAIL(error, TIDE_ERROR_INPUT,
+                "the EXR compression %s is not supported; use none, RLE, ZIP or PIZ",
+                other < COUNT_OF(others) ? others[other] : "of this file");
+}
+
+/* tinyexr aborts on a "type" or "tiles" that it does not expect, and does not say which
+ * compressions it knows. `data` is followed by zeros. */
+static bool check_attributes(const uint8_t *data, size_t size, bool tiled, failure *error) {
+    enum { TILES_LENGTH = 9 };
+    const char *kind = tiled ? "tiledimage" : "scanlineimage";
+    bool has_tiles = false;
+    bool agrees = true;
+    for (size_t at = VERSION_SIZE; at < size && data[at];) {
         const char *name = (const char *)data + at;
         const char *type = name + strlen(name) + 1;
         const char *value = type + strlen(type) + 1 + sizeof(uint32_t);
@@ -49,17 +64,17 @@ static bool check_attributes(const uint8_t *data, size_t size, failure *error) {
         if (at >= size) {
             return FAIL_CUT_SHORT(error);
         }
-        if (strcmp(name, "tiles") == 0 ||
-            (strcmp(name, "type") == 0 &&
-             (length < strlen("scanlineimage") || strncmp(value, "scanlineimage", length) != 0))) {
-            return fail_not_scanlines(error);
+        if (strcmp(name, "tiles") == 0) {
+            has_tiles = true;
+            agrees &= length == TILES_LENGTH;
         }
-        if (strcmp(name, "compression") == 0 && (uint8_t)*value > TINYEXR_COMPRESSIONTYPE_PIZ) {
-            return FAIL(error, TIDE_ERROR_INPUT,
-                        "this EXR compression is lossy or unsupported; use none, RLE, ZIP or PIZ");
+        agrees &= strcmp(name, "type") != 0 ||
+                  (length >= strlen(kind) && strncmp(value, kind, length) == 0);
+        if (strcmp(name, "compression") == 0 && !check_compression((uint8_t)*value, error)) {
+            return false;
         }
     }
-    return true;
+    return (agrees && (has_tiles || !tiled)) || fail_with_message(error, "read", NULL);
 }
 
 static bool read_header(const uint8_t *data, size_t size, EXRHeader *header, failure *error) {
@@ -68,10 +83,10 @@ static bool read_header(const uint8_t *data, size_t size, EXRHeader *header, fai
     if (ParseEXRVersionFromMemory(&version, data, size) != TINYEXR_SUCCESS) {
         return fail_with_message(error, "read", NULL);
     }
-    if (version.tiled || version.multipart || version.non_image) {
-        return fail_not_scanlines(error);
+    if (version.multipart || version.non_image) {
+        return fail_not_plain(error);
     }
-    if (!check_attributes(data, size, error) || !memory_is_available(size, error)) {
+    if (!check_attributes(data, size, version.tiled, error) || !memory_is_available(size, error)) {
         return false;
     }
     if (ParseEXRHeaderFromMemory(header, &version, data, size, &message) != TINYEXR_SUCCESS) {
@@ -111,14 +126,18 @@ static int channel_named(const EXRHeader *header, const char *name) {
 }
 
 /* Fills `sources` with the file's channel for each of the picture's, and returns their number. */
-static int choose_channels(const EXRHeader *header, picture_role role, int sources[4]) {
+static int choose_channels(const EXRHeader *header, exr_request wanted, int sources[4]) {
+    if (wanted.channel) {
+        sources[0] = channel_named(header, wanted.channel);
+        return sources[0] >= 0;
+    }
     const char *const colors[] = {"R", "G", "B", "A"};
     for (size_t channel = 0; channel < 4; channel++) {
         sources[channel] = channel_named(header, colors[channel]);
     }
     const int depth = channel_named(header, "Z");
     const int grey = channel_named(header, "Y");
-    if (depth >= 0 && (role == ROLE_DEPTH || (sources[0] < 0 && grey < 0))) {
+    if (depth >= 0 && (wanted.role == ROLE_DEPTH || (sources[0] < 0 && grey < 0))) {
         sources[0] = depth;
         return 1;
     }
@@ -129,56 +148,151 @@ static int choose_channels(const EXRHeader *header, picture_role role, int sourc
     return sources[0] >= 0 ? 1 : 0;
 }
 
-static void interleave(const EXRHeader *header, const EXRImage *planes, const int sources[4],
+static bool fail_without_channel(const EXRHeader *header, const char *wanted, failure *error) {
+    char names[MESSAGE_CAPACITY / 2] = "";
+    for (int index = 0; index < header->num_channels; index++) {
+        const size_t used = strlen(names);
+        const char *before = index == 0 ? "" : index + 1 < header->num_channels ? ", " : " and ";
+        (void)snprintf(names + used, sizeof names - used, "%s%s", before,
+                       header->channels[index].name);
+    }
+    return FAIL(error, TIDE_ERROR_INPUT,
+                "the EXR file has no channel named %s; it has the channel%s %s",
+                wanted ? wanted : "R, Y or Z", header->num_channels > 1 ? "s" : "", names);
+}
+
+static int tiles_over(int pixels, int tile) {
+    return (pixels - 1) / tile + 1;
+}
+
+/* tinyexr believes the place that a tile claims, and searches past the end of the file for one that
+ * the table lacks. The full-size level comes first in the table, and only it is read. */
+static bool check_tiles(const uint8_t *data, size_t size, EXRHeader *header, const picture *image,
+                        failure *error) {
+    header->tile_level_mode = TINYEXR_TILE_ONE_LEVEL;
+    header->tile_size_x = min_int(header->tile_size_x, image->width);
+    header->tile_size_y = min_int(header->tile_size_y, image->height);
+    if (header->tile_size_x < 1 || header->tile_size_y < 1) {
+        return fail_with_message(error, "read", NULL);
+    }
+    const int across = tiles_over(image->width, header->tile_size_x);
+    const int count = across * tiles_over(image->height, header->tile_size_y);
+    for (int index = 0; index < count; index++) {
+        const int32_t place[4] = {index % across, index / across, 0, 0};
+        const size_t entry = VERSION_SIZE + header->header_len + (size_t)index * sizeof(uint64_t);
+        uint64_t offset = size;
+        if (entry < size) {
+            memcpy(&offset, data + entry, sizeof offset);
+        }
+        if (offset >= size) {
+            return FAIL_CUT_SHORT(error);
+        }
+        if (memcmp(data + offset, place, sizeof place) != 0) {
+            return fail_with_message(error, "read", NULL);
+        }
+    }
+    return true;
+}
+
+/* A tile, or the whole picture. */
+typedef struct {
+    uint8_t *const *planes;
+    int left, top, width, height, pitch;
+} exr_piece;
+
+static float sample_of(const EXRHeader *header, const exr_piece *piece, int source, size_t index) {
+    const void *plane = piece->planes[source];
+    return header->channels[source].pixel_type == TINYEXR_PIXELTYPE_UINT
+               ? (float)((const uint32_t *)plane)[index]
+               : ((const float *)plane)[index];
+}
+
+static void interleave(const EXRHeader *header, const exr_piece *piece, const int sources[4],
                        picture *image) {
-    const size_t count = (size_t)image->width * (size_t)image->height;
-    for (int channel = 0; channel < image->channels; channel++) {
-        const int source = sources[channel];
-        const void *plane = source < 0 ? NULL : planes->images[source];
-        const int stored = source < 0 ? -1 : header->channels[source].pixel_type;
-        float *to = (float *)image->pixels + channel;
-        for (size_t index = 0; index < count; index++, to += image->channels) {
-            if (!plane) {
-                *to = channel == 3 ? 1 : 0;
-            } else if (stored == TINYEXR_PIXELTYPE_UINT) {
-                *to = (float)((const uint32_t *)plane)[index];
-            } else {
-                *to = ((const float *)plane)[index];
+    for (int y = 0; y < piece->height; y++) {
+        float *to = (float *)picture_row(image, piece->top + y) +
+                    (size_t)piece->left * (size_t)image->channels;
+        for (int index = y * piece->pitch; index < y * piece->pitch + piece->width; index++) {
+            for (int channel = 0; channel < image->channels; channel++) {
+                *to++ = sources[channel] < 0
+                            ? (float)(channel == 3)
+                            : sample_of(header, piece, sources[channel], (size_t)index);
             }
         }
+    }
+}
+
+static void gather_pieces(const EXRHeader *header, const EXRImage *decoded, const int sources[4],
+                          picture *image) {
+    if (!header->tiled) {
+        interleave(header,
+                   &(exr_piece){decoded->images, 0, 0, image->width, image->height, image->width},
+                   sources, image);
+    }
+    for (int index = 0; header->tiled && index < decoded->num_tiles; index++) {
+        const EXRTile *tile = &decoded->tiles[index];
+        const exr_piece piece = {tile->images,
+                                 tile->offset_x * header->tile_size_x,
+                                 tile->offset_y * header->tile_size_y,
+                                 tile->width,
+                                 tile->height,
+                                 header->tile_size_x};
+        interleave(header, &piece, sources, image);
     }
     image->was_half = header->channels[sources[0]].pixel_type == TINYEXR_PIXELTYPE_HALF;
 }
 
-static bool read_pixels(const uint8_t *data, size_t size, const EXRHeader *header,
-                        picture_role role, picture *image, failure *error) {
+/* Each tile's planes are whole, and allocated one by one. */
+static size_t decoded_bytes(const EXRHeader *header, const picture *image) {
+    enum { ROWS_IN_WORK = 64, ALLOCATION_OVERHEAD = 128 };
+    size_t plane = (size_t)image->width * (size_t)(image->height + ROWS_IN_WORK) * sizeof(float);
+    if (header->tiled) {
+        const size_t tile =
+            (size_t)header->tile_size_x * (size_t)header->tile_size_y * sizeof(float);
+        plane = (tile + ALLOCATION_OVERHEAD) *
+                ((size_t)tiles_over(image->width, header->tile_size_x) *
+                     (size_t)tiles_over(image->height, header->tile_size_y) +
+                 2);
+    }
+    return plane * (size_t)header->num_channels;
+}
+
+static bool read_size(const EXRHeader *header, size_t size, picture *image, failure *error) {
     const int64_t width = (int64_t)header->data_window.max_x - header->data_window.min_x + 1;
     const int64_t height = (int64_t)header->data_window.max_y - header->data_window.min_y + 1;
+    image->width = (int)width;
+    image->height = (int)height;
+    return picture_check_claim(width, height, size, BEST_COMPRESSION / (2.0 * header->num_channels),
+                               error);
+}
+
+static bool read_pixels(const uint8_t *data, size_t size, EXRHeader *header, exr_request wanted,
+                        picture *image, failure *error) {
     int sources[4];
-    const int channels = choose_channels(header, role, sources);
+    const int channels = choose_channels(header, wanted, sources);
     if (channels == 0) {
-        return FAIL(error, TIDE_ERROR_INPUT, "the EXR file has no channel named R, Y or Z");
+        return fail_without_channel(header, wanted.channel, error);
     }
-    if (!picture_check_claim(width, height, size, BEST_COMPRESSION / (2.0 * header->num_channels),
-                             error) ||
-        !picture_create(image, (int)width, (int)height, channels, SAMPLE_FLOAT, error) ||
-        !memory_is_available((size_t)(width * (height + 64) * header->num_channels) * sizeof(float),
-                             error)) {
+    if (!read_size(header, size, image, error) ||
+        (header->tiled && !check_tiles(data, size, header, image, error)) ||
+        !picture_create(image, image->width, image->height, channels, SAMPLE_FLOAT, error) ||
+        !memory_is_available(decoded_bytes(header, image), error)) {
         return false;
     }
     /* Without the count, tinyexr leaks the planes of a file that fails. */
-    EXRImage planes = {.num_channels = header->num_channels};
+    EXRImage decoded = {.num_channels = header->num_channels};
     const char *message = NULL;
-    if (LoadEXRImageFromMemory(&planes, header, data, size, &message) != TINYEXR_SUCCESS) {
+    if (LoadEXRImageFromMemory(&decoded, header, data, size, &message) != TINYEXR_SUCCESS) {
         return fail_with_message(error, "read", message);
     }
-    interleave(header, &planes, sources, image);
-    (void)FreeEXRImage(&planes);
+    gather_pieces(header, &decoded, sources, image);
+    (void)FreeEXRImage(&decoded);
     return true;
 }
 
-bool exr_decode(const uint8_t *data, size_t size, picture_role role, picture *image,
-                failure *error) {
+/* With nothing wanted, it gives only the picture's width and height. */
+static bool read_file(const uint8_t *data, size_t size, const exr_request *wanted, picture *image,
+                      failure *error) {
     uint8_t *padded = calloc(1, size + OVERREAD);
     if (!padded) {
         return FAIL_MEMORY(error);
@@ -186,11 +300,24 @@ bool exr_decode(const uint8_t *data, size_t size, picture_role role, picture *im
     memcpy(padded, data, size);
     EXRHeader header;
     InitEXRHeader(&header);
-    const bool decoded = read_header(padded, size, &header, error) &&
-                         read_pixels(padded, size, &header, role, image, error);
+    const bool read = read_header(padded, size, &header, error) &&
+                      (wanted ? read_pixels(padded, size, &header, *wanted, image, error)
+                              : read_size(&header, size, image, error));
     (void)FreeEXRHeader(&header);
     free(padded);
-    return decoded;
+    return read;
+}
+
+bool exr_decode(const uint8_t *data, size_t size, exr_request wanted, picture *image,
+                failure *error) {
+    return read_file(data, size, &wanted, image, error);
+}
+
+uint64_t exr_claimed_bytes(const uint8_t *data, size_t size) {
+    picture image = {0};
+    return read_file(data, size, NULL, &image, &(failure){0})
+               ? (uint64_t)image.width * (uint64_t)image.height * sizeof(float[4])
+               : 0;
 }
 
 static void copy_plane(const picture *image, int channel, uint8_t *plane) {

@@ -65,7 +65,7 @@ bool picture_create(picture *image, int width, int height, int channels, sample_
     if (!pixels) {
         return FAIL_MEMORY(error);
     }
-    *image = (picture){width, height, channels, type, pitch, pixels, FORMAT_RAW, false};
+    *image = (picture){width, height, channels, type, pitch, pixels, .format = FORMAT_RAW};
     return true;
 }
 
@@ -96,8 +96,17 @@ static picture_format format_of(const uint8_t *data, size_t size) {
     return signatures[index].format;
 }
 
-bool picture_decode(const uint8_t *data, size_t size, picture_role role, picture *image,
-                    failure *error) {
+/* A wrong checksum also explains a failure to decode better than the decoder can. */
+static bool png_decode(const uint8_t *data, size_t size, picture *image, failure *error) {
+    const bool decoded = bitmap_decode(data, size, FORMAT_PNG, image, error);
+    image->color_tag = png_color_tag(data, size);
+    return (decoded || error->status == TIDE_ERROR_INPUT) &&
+           png_check_chunk_sums(data, size, error) && decoded &&
+           png_check_data_sum(data, size, image, error);
+}
+
+static bool decode(const uint8_t *data, size_t size, exr_request wanted, picture *image,
+                   failure *error) {
     *image = (picture){0};
     if (size == 0) {
         return FAIL(error, TIDE_ERROR_INPUT, "the file is empty");
@@ -109,7 +118,11 @@ bool picture_decode(const uint8_t *data, size_t size, picture_role role, picture
     const picture_format format = format_of(data, size);
     bool decoded = false;
     if (format == FORMAT_EXR) {
-        decoded = exr_decode(data, size, role, image, error);
+        decoded = exr_decode(data, size, wanted, image, error);
+    } else if (wanted.channel) {
+        failure_set(error, TIDE_ERROR_INPUT, "only an EXR file has channels with names");
+    } else if (format == FORMAT_PNG) {
+        decoded = png_decode(data, size, image, error);
     } else if (format == FORMAT_PFM) {
         decoded = pfm_decode(data, size, image, error);
     } else {
@@ -120,6 +133,27 @@ bool picture_decode(const uint8_t *data, size_t size, picture_role role, picture
         picture_free(image);
     }
     return decoded;
+}
+
+bool picture_decode(const uint8_t *data, size_t size, picture_role role, picture *image,
+                    failure *error) {
+    return decode(data, size, (exr_request){.role = role}, image, error);
+}
+
+bool picture_decode_channel(const uint8_t *data, size_t size, const char *channel, picture *image,
+                            failure *error) {
+    return decode(data, size, (exr_request){.channel = channel}, image, error);
+}
+
+uint64_t picture_claimed_bytes(const uint8_t *data, size_t size) {
+    const picture_format format = format_of(data, size);
+    if (format == FORMAT_PFM) {
+        return data[1] == 'f' ? 4 * (uint64_t)size : 4 * (uint64_t)size / 3;
+    }
+    if (format == FORMAT_EXR) {
+        return exr_claimed_bytes(data, size);
+    }
+    return bitmap_check(data, size, format, &(failure){0}) ? bitmap_claimed_bytes(data, size) : 0;
 }
 
 bool picture_read(file_run *run, const char *path, picture_role role, picture *image,

@@ -29,6 +29,8 @@ typedef struct {
     void *pixels;
     picture_format format; /* of the file that it came from */
     bool was_half;         /* its floats were stored in 16 bits */
+    /* "gAMA", "iCCP" or "cICP": a PNG's chunk that makes a viewer show it other than as sRGB. */
+    const char *color_tag;
 } picture;
 
 size_t sample_size(sample_type type);
@@ -58,6 +60,14 @@ bool picture_decode(const uint8_t *data, size_t size, picture_role role, picture
                     failure *error);
 bool picture_read(file_run *run, const char *path, picture_role role, picture *image,
                   failure *error);
+/* One channel of an EXR file. Without that channel, or with none that picture_decode would take,
+ * the message lists those that the file has. */
+bool picture_decode_channel(const uint8_t *data, size_t size, const char *channel, picture *image,
+                            failure *error);
+
+/* From a file's header, about how many bytes its picture takes with four channels; 0 if it would
+ * not decode. */
+uint64_t picture_claimed_bytes(const uint8_t *data, size_t size);
 
 /* A dump of a GPU buffer, little-endian. */
 typedef struct {

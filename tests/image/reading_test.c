@@ -1,6 +1,7 @@
 #include "base/maths.h"
 #include "samples.h"
 
+#include <libdeflate.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -141,7 +142,15 @@ static void exr_channels_are_found_by_name(void **state) {
                       cases[index].sources, 8, 4);
     }
     assert_refused(sample_exr((exr_kind){.names = {"U", "V"}}), TIDE_ERROR_INPUT,
-                   "no channel named");
+                   "no channel named R, Y or Z; it has the channels U and V");
+    const byte_buffer file = sample_exr((exr_kind){.names = {"U", "V"}});
+    picture image;
+    failure error;
+    assert_true(picture_decode_channel(file.data, file.size, "V", &image, &error));
+    assert_sample(image, (int[]){1, 1, 1, OPAQUE}, 8, 4);
+    assert_false(picture_decode_channel(file.data, file.size, "W", &image, &error));
+    assert_int_equal(picture_claimed_bytes(file.data, file.size), PIXEL_COUNT * 16);
+    free(file.data);
 }
 
 /* A grey EXR file with the start of one attribute's value replaced. */
@@ -169,13 +178,68 @@ static byte_buffer edited(byte_buffer file, size_t at, const void *bytes, size_t
     return file;
 }
 
+/* Gives each chunk of a PNG its right checksum. */
+static byte_buffer resealed(byte_buffer file) {
+    for (size_t at = 8, size; at < file.size; at += size + 12) {
+        size = (size_t)file.data[at + 2] << 8 | file.data[at + 3];
+        const uint32_t sum = __builtin_bswap32(libdeflate_crc32(0, file.data + at + 4, size + 4));
+        edited(file, at + 8 + size, &sum, 4);
+    }
+    return file;
+}
+
+static void no_changed_bit_of_a_png_goes_unnoticed(void **state) {
+    (void)state;
+    enum { SIGNATURE = 8, END_CHUNK = 12 };
+    const byte_buffer file = sample_png((png_kind){PNG_PALETTE, 2, true, false});
+    for (size_t at = SIGNATURE; at < file.size - END_CHUNK; at++) {
+        picture image;
+        failure error;
+        file.data[at] ^= (uint8_t)(1 << at % 8);
+        assert_false(picture_decode(file.data, file.size, ROLE_COLOR, &image, &error));
+        file.data[at] ^= (uint8_t)(1 << at % 8);
+    }
+    file.data[file.size - END_CHUNK - 5]++; /* the last byte of the pixels' own checksum */
+    assert_refused(copy_of(file.data, file.size), TIDE_ERROR_INPUT, "damaged: the chunk at byte");
+    assert_refused(resealed(file), TIDE_ERROR_INPUT, "damaged: its pixels have a wrong checksum");
+}
+
+static void png_tags_that_are_not_srgb_are_noted(void **state) {
+    (void)state;
+    static const struct {
+        const char chunk[9];
+        bool noted;
+    } cases[] = {{"gAMA\0\1\x86\xa0", true}, {"gAMA\0\0\xb1\x8f", false}, {"iCCPP3\0\0", true},
+                 {"iCCPsRGB", false},        {"cICP\14\15\0\1", true},    {"cICP\1\15\0\1", false}};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        const byte_buffer file = sample_png((png_kind){PNG_RGB, 8, false, false});
+        memcpy(memmem(file.data, file.size, "gAMA", 4), cases[i].chunk, 8);
+        picture image = decode(resealed(file), ROLE_COLOR, FORMAT_PNG);
+        assert_int_equal(image.color_tag != NULL, cases[i].noted);
+        picture_free(&image);
+    }
+}
+
+static void tiled_exr_reads_as_scanlines_do(void **state) {
+    (void)state;
+    static const int sizes[][2] = {{4, 16}, {1, 1}, {SAMPLE_WIDTH, 5}, {8, SAMPLE_HEIGHT}};
+    for (int compression = 0; compression <= TINYEXR_COMPRESSIONTYPE_ZIP; compression++) {
+        for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++) {
+            const exr_kind kind = {{"B", "G", "R"}, i % 2, compression};
+            assert_sample(
+                decode(sample_tiled_exr(kind, sizes[i][0], sizes[i][1]), ROLE_COLOR, FORMAT_EXR),
+                (int[]){2, 1, 0, OPAQUE}, 8, 4);
+        }
+    }
+}
+
 static void false_sizes_are_refused_from_the_header(void **state) {
     (void)state;
     const png_kind png = {PNG_RGBA, 16, false, false};
     assert_refused(edited(sample_png(png), 16, "\0\1\0\0\0\1\0\0", 8), TIDE_ERROR_LIMIT,
                    "65536x65536");
-    assert_refused(edited(sample_png(png), 16, "\0\0\x3f\0\0\0\x3f\0", 8), TIDE_ERROR_INPUT,
-                   "cannot hold");
+    assert_refused(resealed(edited(sample_png(png), 16, "\0\0\x3f\0\0\0\x3f\0", 8)),
+                   TIDE_ERROR_INPUT, "cannot hold");
     assert_refused(edited(sample_tga(true, true), 12, "\xff\xff", 2), TIDE_ERROR_LIMIT, "16384");
     assert_refused(edited(sample_tga(true, true), 12, "\0\x40\0\x40", 4), TIDE_ERROR_INPUT,
                    "cannot hold");
@@ -198,8 +262,10 @@ static void other_files_are_named_for_what_they_are(void **state) {
     assert_refused(edited(sample_tga(true, true), 17, "\x30", 1), TIDE_ERROR_INPUT,
                    "right to left");
     assert_refused(edited_exr("compression", "\x08", 1), TIDE_ERROR_INPUT,
-                   "use none, RLE, ZIP or PIZ");
-    assert_refused(edited(edited_exr("lineOrder", "", 1), 5, "\2", 1), TIDE_ERROR_INPUT, "tiled");
+                   "DWAA is not supported; use none, RLE, ZIP or PIZ");
+    assert_refused(edited(edited_exr("lineOrder", "", 1), 5, "\2", 1), TIDE_ERROR_INPUT, "damaged");
+    assert_refused(edited(edited_exr("lineOrder", "", 1), 5, "\x10", 1), TIDE_ERROR_INPUT,
+                   "multi-part");
 }
 
 static void pfm_has_two_byte_orders_and_its_bottom_row_first(void **state) {
@@ -278,6 +344,7 @@ static void no_cut_file_passes_for_a_whole_one(void **state) {
         sample_exr((exr_kind){{"Z"}, false, TINYEXR_COMPRESSIONTYPE_NONE}),
         sample_exr((exr_kind){{"B", "G", "R"}, true, TINYEXR_COMPRESSIONTYPE_ZIP}),
         sample_exr((exr_kind){{"Y"}, true, TINYEXR_COMPRESSIONTYPE_PIZ}),
+        sample_tiled_exr((exr_kind){{"Z"}, false, TINYEXR_COMPRESSIONTYPE_NONE}, 4, 16),
         copy_of("PF\n1 1\n-1.0\n123456789abc", 24)};
     for (size_t index = 0; index < COUNT_OF(files); index++) {
         picture whole;
@@ -297,6 +364,9 @@ int main(void) {
         cmocka_unit_test(tga_and_bmp_come_upright_in_rgb_order),
         cmocka_unit_test(jpeg_is_close_and_reported),
         cmocka_unit_test(exr_of_each_compression_and_precision),
+        cmocka_unit_test(tiled_exr_reads_as_scanlines_do),
+        cmocka_unit_test(no_changed_bit_of_a_png_goes_unnoticed),
+        cmocka_unit_test(png_tags_that_are_not_srgb_are_noted),
         cmocka_unit_test(exr_channels_are_found_by_name),
         cmocka_unit_test(exr_line_order_does_not_flip_the_picture),
         cmocka_unit_test(false_sizes_are_refused_from_the_header),

@@ -1,5 +1,7 @@
 #include "samples.h"
 
+#include "base/maths.h"
+
 #include <libdeflate.h>
 #include <stb/stb_image_write.h>
 #include <stdlib.h>
@@ -153,9 +155,19 @@ byte_buffer sample_jpeg(void) {
     return file;
 }
 
-byte_buffer sample_exr(exr_kind kind) {
-    float samples[6][PIXEL_COUNT];
-    uint8_t *planes[6];
+/* A rectangle of each channel, with rows `pitch` samples apart. */
+static void fill_planes(float *const *planes, int count, const EXRTile *area, int pitch, int left,
+                        int top) {
+    for (int channel = 0; channel < count; channel++) {
+        for (int index = 0; index < area->width * area->height; index++) {
+            const int x = index % area->width;
+            const int y = index / area->width;
+            planes[channel][y * pitch + x] = (float)sample_value(left + x, top + y, channel, 8) / 4;
+        }
+    }
+}
+
+static byte_buffer save_exr(exr_kind kind, bool tiled, int tile_width, int tile_height) {
     EXRChannelInfo channels[6] = {0};
     int given[6];
     int stored[6];
@@ -164,21 +176,50 @@ byte_buffer sample_exr(exr_kind kind) {
         memcpy(channels[count].name, kind.names[count], strlen(kind.names[count]));
         given[count] = TINYEXR_PIXELTYPE_FLOAT;
         stored[count] = kind.half ? TINYEXR_PIXELTYPE_HALF : TINYEXR_PIXELTYPE_FLOAT;
-        planes[count] = (uint8_t *)samples[count];
-        for (int index = 0; index < PIXEL_COUNT; index++) {
-            samples[count][index] =
-                (float)sample_value(index % SAMPLE_WIDTH, index / SAMPLE_WIDTH, count, 8) / 4;
+    }
+    static float samples[6][4 * PIXEL_COUNT];
+    static float *planes[PIXEL_COUNT][6];
+    static EXRTile tiles[PIXEL_COUNT];
+    int tile_count = 0;
+    for (int top = 0; top < SAMPLE_HEIGHT; top += tile_height) {
+        for (int left = 0; left < SAMPLE_WIDTH; left += tile_width, tile_count++) {
+            const int start = tile_count * tile_width * tile_height;
+            for (int channel = 0; channel < count; channel++) {
+                planes[tile_count][channel] = &samples[channel][start];
+            }
+            tiles[tile_count] = (EXRTile){.offset_x = left / tile_width,
+                                          .offset_y = top / tile_height,
+                                          .width = min_int(tile_width, SAMPLE_WIDTH - left),
+                                          .height = min_int(tile_height, SAMPLE_HEIGHT - top),
+                                          .images = (uint8_t **)planes[tile_count]};
+            fill_planes(planes[tile_count], count, &tiles[tile_count], tile_width, left, top);
         }
     }
-    const EXRHeader header = {.channels = channels,
+    const EXRHeader header = {.data_window = {0, 0, SAMPLE_WIDTH - 1, SAMPLE_HEIGHT - 1},
+                              .tiled = tiled,
+                              .tile_size_x = tile_width,
+                              .tile_size_y = tile_height,
+                              .channels = channels,
                               .pixel_types = given,
                               .requested_pixel_types = stored,
                               .num_channels = count,
                               .compression_type = kind.compression};
-    const EXRImage image = {
-        .images = planes, .width = SAMPLE_WIDTH, .height = SAMPLE_HEIGHT, .num_channels = count};
+    const EXRImage image = {.tiles = tiled ? tiles : NULL,
+                            .images = tiled ? NULL : tiles[0].images,
+                            .width = SAMPLE_WIDTH,
+                            .height = SAMPLE_HEIGHT,
+                            .num_channels = count,
+                            .num_tiles = tiled ? tile_count : 0};
     byte_buffer file = {0};
     file.size = SaveEXRImageToMemory(&image, &header, &file.data, NULL);
     assert_true(file.size > 0);
     return file;
+}
+
+byte_buffer sample_exr(exr_kind kind) {
+    return save_exr(kind, false, SAMPLE_WIDTH, SAMPLE_HEIGHT);
+}
+
+byte_buffer sample_tiled_exr(exr_kind kind, int tile_width, int tile_height) {
+    return save_exr(kind, true, tile_width, tile_height);
 }

@@ -32,5 +32,6 @@ typedef struct {
 } exr_kind;
 
 byte_buffer sample_exr(exr_kind kind);
+byte_buffer sample_tiled_exr(exr_kind kind, int tile_width, int tile_height);
 
 #endif

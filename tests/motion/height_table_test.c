@@ -16,6 +16,7 @@ static const char *const same_table[] = {
     "x,z,time,height\n\"1,5\",-2,3,\"0,25\"\n4,5,6,\"-7,5\"\n",
     "1,5\t-2\t3\t0,25\n\n4\t5\t6\t-7,5\n",
     "# from the port; second try\n1.5,-2,3,0.25,\n4,5,6,-7.5,\n",
+    "#X,Z,TIME,HEIGHT\n#####\n#TODO!\n1.5,-2,3,0.25\n#9,9,9,9\n#,,,\n4,5,6,-7.5\n",
     "note,height_m,time_s,z,x\n\"a, \"\"b\"\";\nc\",0.25,3,-2,1.5\n,-7.5,6,5,4\n"};
 
 static void every_way_of_saving_reads_the_same(void **state) {
@@ -44,6 +45,12 @@ static void a_bad_table_is_refused_with_its_cause(void **state) {
         {"1,2,3,4\r\n\r\n1,2,3\r\n", "line 3: the row ends before its height"},
         {"1,5,2,3,4\n", "line 1: there are more than 4 cells"},
         {"1,2,3,nan\n", "line 1, height: \"nan\" is not a number"},
+        {"1,2,3,4\n#NUM!,2,3,4\n", "line 2, x: \"#NUM!\" is a spreadsheet's error"},
+        {"#N/A,#N/A,#N/A,#N/A\n1,2,3,4\n", "line 1, x: \"#N/A\""},
+        {"height;x;z;t\n1;2;3;4\n#NV;2,5;3;4\n", "line 3, height: \"#NV\""},
+        {"1\t2\t3\t4\n#####\t2\t3\t4\n", "line 2, x"},
+        {"Err:502,2,3,4\n", "line 1, x: \"Err:502\" is a spreadsheet's error"},
+        {"1,2,3,#DIV/0!\n", "line 1, height: \"#DIV/0!\""},
         {"1,2,,4\n", "line 1, time: \"\" is not a number"},
         {"1,2e10,3,4\n", "line 1, z"},
         {"1.5,\"1,234\",3,4\n", "thousands separators"},

@@ -87,6 +87,7 @@ test_small_files_that_claim_much() {
     refused 'past the limit of 67108864' "$(solid '"copies.gltf"')"
     cp tests/data/every-key/palette.png "$scratch/claim.png"
     printf '\0\0\100\0\0\0\100\0' | dd of="$scratch/claim.png" bs=1 seek=16 conv=notrunc status=none
+    printf '\324\246\370\27' | dd of="$scratch/claim.png" bs=1 seek=29 conv=notrunc status=none
     refused 'cannot hold 16384x16384 pixels' "$(textured '"claim.png"')"
 }
 

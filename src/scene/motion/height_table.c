@@ -69,11 +69,35 @@ static bool take_cell(csv_reader *reader, char cell[CELL_CAPACITY]) {
     return true;
 }
 
+/* Whether a line that starts with # is a row whose first cell is a spreadsheet's error. In any
+ * language that is one word in capitals, as #NUM!, #N/A and #NV are, or a run of #. */
+static bool starts_with_error(const csv_reader *reader) {
+    const char *at = reader->at + 1;
+    if (ends_line(reader, at) || strchr("0123456789+-.,;\t", *at)) {
+        return false;
+    }
+    for (; !ends_line(reader, at) && !strchr(",;\t", *at); at++) {
+        if (*at == ' ' || (*at >= 'a' && *at <= 'z')) {
+            return false;
+        }
+    }
+    /* A header that is made a comment has neither numbers nor further errors. */
+    while (!ends_line(reader, at) && !strchr("0123456789#", *at)) {
+        at++;
+    }
+    return !ends_line(reader, at);
+}
+
+static bool is_error(const char *cell) {
+    return cell[0] == '#' || string_starts_like(cell, "Err:");
+}
+
 /* Passes blank lines, # comments, and the rows of bare separators that spreadsheets leave. */
 static bool find_row(csv_reader *reader) {
     while (reader->at < reader->end) {
         const char *at = reader->at;
-        while (!ends_line(reader, at) && (*reader->at == '#' || strchr(" \t,;\"", *at))) {
+        const bool is_comment = *at == '#' && !starts_with_error(reader);
+        while (!ends_line(reader, at) && (is_comment || strchr(" \t,;\"", *at))) {
             at++;
         }
         if (!ends_line(reader, at)) {
@@ -133,6 +157,10 @@ static bool read_header(csv_reader *reader) {
 }
 
 static bool read_number(csv_reader *reader, const char *cell, double *number) {
+    if (is_error(cell)) {
+        return FAIL(reader->error, TIDE_ERROR_INPUT,
+                    "\"%s\" is a spreadsheet's error, not a number; mend its formula", cell);
+    }
     char plain[CELL_CAPACITY];
     memcpy(plain, cell, strlen(cell) + 1);
     for (char *mark = strpbrk(plain, ".,"); mark; mark = strpbrk(mark + 1, ".,")) {
@@ -204,7 +232,8 @@ static bool read_preamble(csv_reader *reader) {
     reader->separator = separator_of_row(reader);
     csv_reader ahead = *reader;
     char cell[CELL_CAPACITY] = "";
-    return take_cell(&ahead, cell) && (strspn(cell, "0123456789+-.") > 0 || read_header(reader));
+    return take_cell(&ahead, cell) && (strspn(cell, "0123456789+-.") > 0 ||
+                                       (is_error(cell) && cell[1]) || read_header(reader));
 }
 
 static bool read_rows(csv_reader *reader, height_table *table) {
