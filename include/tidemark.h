@@ -48,7 +48,8 @@ TIDE_API tide_context *tide_context_create(void);
 /* Like every tide_..._free function, this accepts null. */
 TIDE_API void tide_context_free(tide_context *context);
 
-/* Why the last failing call failed, in one line. Valid until the context is next used. */
+/* Why the last failing call failed, in one line; a shader's own line may follow it. Valid until the
+ * context is next used. */
 TIDE_API const char *tide_context_error(const tide_context *context);
 
 /* Callbacks run on the thread that called the library. Null, the default, turns one off. */
@@ -489,6 +490,10 @@ TIDE_API tide_status tide_lint(tide_context *context, const tide_scene *scene,
 /* The captures that a suite file expects. */
 TIDE_API tide_status tide_suite_list(tide_context *context, const char *path,
                                      tide_listing **listing);
+/* Draws the scene once, with a clock on each line of its shaders, and lists up to `most` lines, the
+ * costliest first. */
+TIDE_API tide_status tide_scene_time_lines(tide_context *context, const tide_scene *scene,
+                                           size_t most, tide_listing **listing);
 TIDE_API void tide_listing_free(tide_listing *listing);
 
 TIDE_API size_t tide_listing_count(const tide_listing *listing);
@@ -498,8 +503,9 @@ TIDE_API const char *tide_listing_json(const tide_listing *listing);
 
 /* ---- Water heights -------------------------------------------------------------------------- */
 
-/* In these calls `object` names a noise_ocean or gerstner_ocean with a flat mesh. Null means the
- * scene's first ocean, with a warning if it has others. */
+/* In these calls `object` names a noise_ocean or gerstner_ocean with a flat mesh, or an object with
+ * a shader, whose vertex half is then run. Null means the scene's first ocean, with a warning if it
+ * has others. */
 
 typedef enum tide_water_method {
     /* The smooth surface of which the drawn mesh is a faceted copy. It goes on past the mesh. */
@@ -523,7 +529,8 @@ TIDE_API tide_status tide_water_heights(tide_context *context, const tide_scene 
                                         unsigned *notes);
 
 /* The seconds after which the surface repeats: 0 if it never moves, and infinity if it does not
- * repeat, to a millionth of a cycle, within 1000 cycles of its slowest wave. */
+ * repeat, to a millionth of a cycle, within 1000 cycles of its slowest wave. It refuses a shader.
+ */
 TIDE_API tide_status tide_water_period(tide_context *context, const tide_scene *scene,
                                        const char *object, double *seconds);
 
@@ -540,7 +547,8 @@ TIDE_API void tide_water_report_free(tide_water_report *report);
 
 TIDE_API int tide_water_report_passed(const tide_water_report *report);
 TIDE_API double tide_water_report_worst_error(const tide_water_report *report);
-/* Lines for people, and the same facts as JSON. Both live as long as the report. */
+/* Lines for people, and the same facts as JSON; both name a failure's cause. They live as long as
+ * the report. */
 TIDE_API const char *tide_water_report_text(const tide_water_report *report);
 TIDE_API const char *tide_water_report_json(const tide_water_report *report);
 
