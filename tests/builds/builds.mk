@@ -3,11 +3,12 @@
 .PHONY: test-same-bits test-sanitizers test-races
 
 # Only what drawing needs. The cross-compiler has none of the loader's libraries.
-SNAPSHOT_FOLDERS := base frame raster stages simd scene image
+SNAPSHOT_FOLDERS := base frame raster stages simd shader godot scene image
 SNAPSHOT_SOURCES := $(filter $(foreach name,$(SNAPSHOT_FOLDERS),src/$(name)/%),$(LIBRARY_SOURCES))
+LOADER_FOLDERS := shader/front shader/lowering godot scene image
 ifdef WITHOUT_LOADER
-SNAPSHOT_SOURCES := $(filter-out src/scene/% src/image/%,$(SNAPSHOT_SOURCES)) \
-	src/scene/assets.c src/scene/scene.c
+SNAPSHOT_SOURCES := $(filter-out $(addprefix src/,$(addsuffix /%,$(LOADER_FOLDERS))),$(SNAPSHOT_SOURCES)) \
+	$(addprefix src/scene/,assets.c params.c scene.c tone.c shaders/text_stage.c textures/mips.c)
 $(BUILD)/obj/tests/builds/snapshot.o: REQUIRED += -DWITHOUT_LOADER
 endif
 $(BUILD)/snapshot: $(call objects_of,tests/builds/snapshot.c $(SNAPSHOT_SOURCES))

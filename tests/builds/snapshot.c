@@ -1,10 +1,13 @@
 /* Loads a scene and draws it in two steps, so that a build with no loader, such as one for another
  * CPU, can take the second. Structures are copied as they lie in memory, which x86-64 and AArch64
- * agree on; every pointer in them is then replaced.
+ * agree on; every pointer that drawing follows is then replaced. A shader travels as its
+ * operations.
  *
  *     snapshot save SCENE WIDTH HEIGHT >FILE       snapshot draw ISA <FILE >RAW-COLOUR-AND-DEPTH */
 #include "frame/renderer.h"
 #include "scene/load.h"
+#include "scene/shaders/text_stage.h"
+#include "shader/program/program.h"
 
 #include <error.h>
 #include <stdio.h>
@@ -34,44 +37,109 @@ static void *carry(bool saving, const void *block, size_t size) {
     return copy;
 }
 
+#define CARRY_ARRAY(saving, array, count) carry(saving, array, (size_t)(count) * sizeof *(array))
+
+/* For what the reader cannot know yet. */
+static size_t carry_number(bool saving, size_t number) {
+    size_t *copy = carry(saving, &number, sizeof number);
+    number = *copy;
+    free(copy);
+    return number;
+}
+
+static const char *carry_string(bool saving, const char *string) {
+    return carry(saving, string, carry_number(saving, saving && string ? strlen(string) + 1 : 0));
+}
+
 static const mesh *carry_mesh(bool saving, const mesh *original) {
     mesh *shape = carry(saving, original, sizeof *shape);
-    shape->vertices = carry(saving, shape->vertices, shape->vertex_count * sizeof(mesh_vertex));
-    shape->indices = carry(saving, shape->indices, shape->triangle_count * sizeof(uint32_t[3]));
+    shape->vertices = CARRY_ARRAY(saving, shape->vertices, shape->vertex_count);
+    shape->extras = CARRY_ARRAY(saving, shape->extras, shape->vertex_count);
+    shape->indices = CARRY_ARRAY(saving, shape->indices, 3 * shape->triangle_count);
     return shape;
 }
 
-static void carry_value(bool saving, param_value *value) {
-    value->waves = carry(saving, value->waves, (size_t)value->wave_count * sizeof(wave));
-    texture *image = carry(saving, value->texture, sizeof *image);
+static const texture *carry_texture(bool saving, const texture *original) {
+    texture *image = carry(saving, original, sizeof *image);
     if (image) {
         const size_t texels = (size_t)image->width * (size_t)image->height;
         image->texels =
             carry(saving, image->texels, texels * (size_t)(image->channels * image->bits / 8));
+        image->next_level = carry_texture(saving, image->next_level);
     }
-    value->texture = image;
+    return image;
+}
+
+static void carry_instances(bool saving, scene_object *object) {
+    instance_list *list = carry(saving, object->instances, sizeof *list);
+    if (list) {
+        list->matrices = CARRY_ARRAY(saving, list->matrices, list->count);
+    }
+    object->instances = list;
+    const size_t size = sizeof(instance_data) + (list ? list->count : 1) * sizeof(float[4]);
+    object->instance_colors = carry(saving, object->instance_colors, size);
+    object->instance_custom = carry(saving, object->instance_custom, size);
+}
+
+static shader *carry_program(bool saving, const shader *original) {
+    shader *program = carry(saving, original, sizeof *program);
+    shader_interface *declared = &program->interface;
+    shader_variable *variables = CARRY_ARRAY(saving, declared->variables, declared->variable_count);
+    for (shader_variable *each = variables; each < variables + declared->variable_count; each++) {
+        each->name = carry_string(saving, each->name);
+        each->initial = CARRY_ARRAY(saving, each->initial, variable_words(each));
+    }
+    declared->variables = variables;
+    for (int half = 0; half < HALF_COUNT; half++) {
+        half_program *part = &program->halves[half];
+        part->list.operations = CARRY_ARRAY(saving, part->list.operations, part->list.count);
+        part->list.operands = CARRY_ARRAY(saving, part->list.operands, part->list.operand_count);
+        part->outputs = CARRY_ARRAY(saving, part->outputs, declared->output_words[half]);
+    }
+    program->lines = CARRY_ARRAY(saving, program->lines, program->line_count);
+    return program;
+}
+
+static const text_stage *carry_text(bool saving, const text_stage *original) {
+    text_stage *text = carry(saving, original, sizeof *text);
+    text->program = carry_program(saving, text->program);
+    text->sources = CARRY_ARRAY(saving, text->sources, text->program->interface.variable_count);
+    param_spec *params = CARRY_ARRAY(saving, text->schema.params, text->schema.param_count);
+    for (int index = 0; index < text->schema.param_count; index++) {
+        params[index].initial_list =
+            CARRY_ARRAY(saving, params[index].initial_list, param_number_count(&params[index]));
+    }
+    text->schema.params = params;
+    text->schema.name = carry_string(saving, text->schema.name);
+    return text;
+}
+
+static const stage_schema *carry_built_in(bool saving, const stage_schema *stage) {
+    const stage_catalogue *catalogue = renderer_stages();
+    size_t index = 0;
+    while (saving && catalogue->stages[index] != stage) {
+        index++;
+    }
+    return catalogue->stages[carry_number(saving, index)];
 }
 
 static void carry_object(bool saving, scene_object *object) {
-    const stage_catalogue *catalogue = renderer_stages();
-    int stage = 0;
-    while (saving && catalogue->stages[stage] != object->stage) {
-        stage++;
+    if (object->text) {
+        object->text = carry_text(saving, object->text);
+        object->stage = &object->text->schema;
+    } else {
+        object->stage = carry_built_in(saving, object->stage);
     }
-    int *carried = carry(saving, &stage, sizeof stage);
-    object->stage = catalogue->stages[*carried];
-    free(carried);
     object->name = "object";
     object->mesh = carry_mesh(saving, object->mesh);
-    instance_list *list = carry(saving, object->instances, sizeof *list);
-    if (list) {
-        list->matrices = carry(saving, list->matrices, list->count * sizeof *list->matrices);
-    }
-    object->instances = list;
-    object->values =
-        carry(saving, object->values, (size_t)object->stage->param_count * sizeof(param_value));
+    carry_instances(saving, object);
+    object->values = CARRY_ARRAY(saving, object->values, object->stage->param_count);
     for (int index = 0; index < object->stage->param_count; index++) {
-        carry_value(saving, &object->values[index]);
+        param_value *value = &object->values[index];
+        value->list =
+            CARRY_ARRAY(saving, value->list, param_number_count(&object->stage->params[index]));
+        value->waves = CARRY_ARRAY(saving, value->waves, value->wave_count);
+        value->texture = carry_texture(saving, value->texture);
     }
 }
 
@@ -82,8 +150,7 @@ static void carry_scene(bool saving, scene *world) {
     free(copy);
     world->motion = NULL;
     world->source = NULL;
-    world->objects =
-        carry(saving, world->objects, (size_t)world->object_count * sizeof(scene_object));
+    world->objects = CARRY_ARRAY(saving, world->objects, world->object_count);
     for (int index = 0; world->objects && index < world->object_count; index++) {
         carry_object(saving, &world->objects[index]);
     }
