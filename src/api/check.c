@@ -2,6 +2,7 @@
 
 #include "api/context.h"
 #include "check/diff.h"
+#include "check/lint.h"
 
 static check_tools tools_of(tide_context *context) {
     return (check_tools){context->renderer,
@@ -56,6 +57,16 @@ tide_status tide_suite_list(tide_context *context, const char *path, tide_listin
         context,
         require(context, path && listing, "the path or the place for the listing is null") &&
             listing_hand_over(&made, list_suite(&tools, path, &made), listing, &context->error));
+}
+
+tide_status tide_lint(tide_context *context, const tide_scene *world, tide_listing **listing) {
+    tide_listing made = {0};
+    failure *error = &context->error;
+    return context_status(
+        context,
+        require(context, world && listing, "the scene or the place for the listing is null") &&
+            listing_hand_over(&made, lint_scene(context->renderer, world, &made, error), listing,
+                              error));
 }
 
 tide_status tide_diff(tide_context *context, const tide_capture *expected,

@@ -2,7 +2,7 @@
 #include "check/check.h"
 
 #include "check/diagnosis/diagnosis.h"
-#include "check/judged_part.h"
+#include "check/doubts.h"
 #include "check/report/plates.h"
 #include "check/undefined_maths.h"
 #include "check/verdict/ranges.h"
@@ -150,6 +150,9 @@ static bool examine(check_run *run, const tide_report *report) {
         return false;
     }
     sum_up(run);
+    if (!weigh_doubts(telling_part(run), found)) {
+        return false;
+    }
     const bool wants_pictures = (report->flags & TIDE_REPORT_PICTURES) &&
                                 !(report->is_suite && found->verdict == TIDE_PASS);
     return (!wants_pictures || make_plates(run)) &&

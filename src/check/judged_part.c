@@ -249,7 +249,10 @@ bool part_judge(judged_part *judged) {
     if (!judged->marks) {
         return FAIL_MEMORY(judged->compared.error);
     }
-    if (!judge_variant(&judged->compared, &judged->what)) {
+    comparison *compared = &judged->compared;
+    if (!find_spread(compared->drawer, &judged->what, &compared->reference, &compared->scratch,
+                     &judged->capture.spread, compared->error) ||
+        !judge_variant(compared, &judged->what)) {
         return false;
     }
     judged->wrong = mark_pixels(&judged->compared, judged->marks);
@@ -267,6 +270,7 @@ void part_close(judged_part *judged) {
     picture_free(&judged->file);
     free(judged->capture.color);
     free(judged->capture.alpha);
+    free(judged->capture.spread);
     captured_depth_free(&judged->capture.depth);
     comparison_free(&judged->compared);
     free(judged->marks);

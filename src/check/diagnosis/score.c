@@ -22,7 +22,9 @@ void pixel_difference(const captured_frame *capture, const canvas *drawn, size_t
                       int difference[3]) {
     if (capture->has_color) {
         for (int c = 0; c < 3; c++) {
-            difference[c] = capture->color[i].rgb[c] - drawn->color[i].rgb[c];
+            const int whole = capture->color[i].rgb[c] - drawn->color[i].rgb[c];
+            const int spread = capture->spread ? capture->spread[i].color[c] : 0;
+            difference[c] = whole - max_int(min_int(whole, spread), -spread);
         }
         return;
     }
@@ -33,7 +35,8 @@ void pixel_difference(const captured_frame *capture, const canvas *drawn, size_t
             ? captured_depth_step(depth, (int)(i % width), (int)(i / width), drawn->depth[i])
             : 0;
     const double rounding =
-        step + (double)depth_margin(drawn->depth[i], (float)depth->camera.near, ROUNDING_DEPTH);
+        step + (capture->spread ? (double)capture->spread[i].depth : 0) +
+        (double)depth_margin(drawn->depth[i], (float)depth->camera.near, ROUNDING_DEPTH);
     difference[0] = (int)clamp_double(
         (double)(depth->view[i] - drawn->depth[i]) / rounding * ROUNDING, -16 * WHITE, 16 * WHITE);
     difference[1] = difference[2] = 0;

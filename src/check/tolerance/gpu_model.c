@@ -15,6 +15,10 @@ static const struct {
                         3,
                         {NULL, "a resolve of encoded values", "a resolve of clamped light"}},
     [CHOICE_SHADOW_TAPS] = {HAS_SHADOWS, EXCUSE_FILTERING, 2, {NULL, "one tap in the shadow map"}},
+    [CHOICE_DERIVATIVES] = {HAS_PROGRAMS,
+                            EXCUSE_FLOAT_ERROR,
+                            2,
+                            {NULL, "the other kind of derivative"}},
     [CHOICE_MIPS] = {HAS_DRIVER_MIPS,
                      EXCUSE_MIP_LEVEL,
                      DRIVER_MIPS_FOURS + 1,
@@ -66,6 +70,7 @@ static unsigned object_features(const scene_object *object, bool is_linear) {
     const unsigned traits = object->stage->traits;
     unsigned features = object->text ? HAS_PROGRAMS : 0U;
     features |= traits & STAGE_NEEDS_BIAS_TABLE ? HAS_TABLES | HAS_FACETS : 0U;
+    features |= traits & STAGE_WAVE_SURFACE ? HAS_WAVES : 0U;
     features |= traits & STAGE_BLENDED ? HAS_BLENDING : 0U;
     features |= traits & STAGE_MIRRORS ? HAS_PICTURES : 0U;
     features |= traits & STAGE_READS_SCREEN ? HAS_TEXTURES : 0U;
@@ -135,6 +140,8 @@ void gpu_vary(const gpu_model *gpu, variation *varied) {
     const int *options = gpu->options;
     varied->flips_samples = options[CHOICE_SAMPLE_PLACES];
     varied->resolves_encoded = options[CHOICE_RESOLVE] == 1;
+    varied->arithmetic.has_halves = options[CHOICE_HALVES];
+    varied->arithmetic.has_other_derivatives = options[CHOICE_DERIVATIVES];
     varied->has_one_shadow_tap = options[CHOICE_SHADOW_TAPS];
     varied->vertices.snaps_coarsely = options[CHOICE_SNAPPING];
     varied->varies_vertices |= options[CHOICE_SNAPPING] > 0;

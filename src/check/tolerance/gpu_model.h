@@ -18,7 +18,8 @@ enum {
     HAS_SRGB_TEXTURES = 1 << 9,
     HAS_DRIVER_MIPS = 1 << 10, /* which neither the scene nor the engine makes */
     HAS_PROGRAMS = 1 << 11,    /* shaders in text */
-    HAS_MOBILE_GPU = 1 << 12   /* not of the scene, but of the check */
+    HAS_WAVES = 1 << 12,
+    HAS_MOBILE_GPU = 1 << 13 /* not of the scene, but of the check */
 };
 
 unsigned scene_features(const scene *world);
@@ -27,6 +28,7 @@ typedef enum {
     CHOICE_SAMPLE_PLACES,
     CHOICE_RESOLVE,
     CHOICE_SHADOW_TAPS,
+    CHOICE_DERIVATIVES,
     CHOICE_MIPS,
     CHOICE_MIP_SPACE,
     CHOICE_DECODING,

@@ -36,6 +36,12 @@ static const trial single_cause_trials[SINGLE_CAUSE_TRIALS] = {
     {EXCUSE_TARGET, HAS_BLENDING | HAS_PICTURES, .stored = -1},
     {EXCUSE_FLOAT_ERROR, 0, .rounding = 1},
     {EXCUSE_FLOAT_ERROR, 0, .rounding = -1},
+    {EXCUSE_FLOAT_ERROR, HAS_WAVES | HAS_PROGRAMS, .sine = 1, .arithmetic.size = 1},
+    {EXCUSE_FLOAT_ERROR, HAS_WAVES | HAS_PROGRAMS, .sine = -1, .arithmetic.size = -1},
+    {EXCUSE_FLOAT_ERROR, HAS_PROGRAMS, .arithmetic.has_other_derivatives = true},
+    {EXCUSE_UNDETERMINED, HAS_PROGRAMS, .arithmetic.undefined = UNDEFINED_AS_NAN},
+    {EXCUSE_UNDETERMINED, HAS_PROGRAMS, .arithmetic.undefined = UNDEFINED_AS_ZERO},
+    {EXCUSE_UNDETERMINED, HAS_PROGRAMS, .arithmetic.undefined = UNDEFINED_AS_OTHER},
     {EXCUSE_FILTERING, HAS_TEXTURES, .texel = {1, -1}},
     {EXCUSE_FILTERING, HAS_TEXTURES, .texel = {-1, 1}},
     {EXCUSE_TARGET, HAS_BLENDING, .alpha = 1},
@@ -50,6 +56,9 @@ static const trial single_cause_trials[SINGLE_CAUSE_TRIALS] = {
     {EXCUSE_MIP_LEVEL, HAS_MIPS, .mip_texel = {1, -1}},
     {EXCUSE_MIP_LEVEL, HAS_MIPS, .mip_texel = {-1, 1}}};
 
+/* Any would do; the rates were measured with this one. */
+enum { FIRST_SEED = 27 };
+
 /* From -1 to 1. */
 static float next_amount(uint32_t *state) {
     *state = *state * 747796405U + 2891336453U;
@@ -61,12 +70,12 @@ trial trial_at(int index) {
     if (index < SINGLE_CAUSE_TRIALS) {
         return single_cause_trials[index];
     }
-    trial errors = {EXCUSE_COMBINED, .seed = (uint32_t)index};
+    trial errors = {EXCUSE_COMBINED, .seed = (uint32_t)(index - SINGLE_CAUSE_TRIALS) + FIRST_SEED};
     float *const amounts[] = {&errors.position[0], &errors.position[1], &errors.texel[0],
                               &errors.texel[1],    &errors.value,       &errors.stored,
                               &errors.rounding,    &errors.alpha};
     /* Real errors are mostly far below their limits, and a sliver is found only from close by. */
-    errors.size = 1 / (float)(1 << index % 5);
+    errors.size = 1 / (float)(1 << errors.seed % 5);
     uint32_t state = errors.seed;
     for (size_t i = 0; i < COUNT_OF(amounts); i++) {
         *amounts[i] = errors.size * next_amount(&state);
@@ -77,6 +86,12 @@ trial trial_at(int index) {
     errors.mip_texel[1] = next_amount(&state);
     errors.mip_level = next_amount(&state);
     errors.mip_level *= errors.mip_level < 0 ? 0.5f : 1;
+    errors.sine = errors.size * next_amount(&state);
+    errors.arithmetic =
+        (shader_errors){errors.size, errors.seed,
+                        .undefined = errors.seed % 7 < 4 ? (undefined_result)(errors.seed % 7)
+                                                         : UNDEFINED_AS_REFERENCE,
+                        .has_other_derivatives = errors.seed % 3 == 0};
     return errors;
 }
 
@@ -151,6 +166,12 @@ void trial_vary(const trial *errors, const scene *world, tide_gpu gpu, variation
     vary_vertices(errors, world, varied);
     varied->vertices.depth_bias =
         errors->depth * (gpu == TIDE_GPU_MOBILE ? SHORT_DEPTH_ERROR : DEPTH_ERROR);
+
+    varied->vertices.sine_bias = errors->sine * (float)SINE_ERROR;
+    const shader_errors of_gpu = varied->arithmetic;
+    varied->arithmetic = errors->arithmetic;
+    varied->arithmetic.has_halves |= of_gpu.has_halves;
+    varied->arithmetic.has_other_derivatives ^= of_gpu.has_other_derivatives;
 
     sampling_variation *sampling = &varied->sampling;
     sampling->texel_shift[0] = errors->texel[0] * TEXEL_ERROR;

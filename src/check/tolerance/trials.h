@@ -10,12 +10,14 @@ typedef struct {
     unsigned needs; /* features of the scene, without any of which it changes nothing */
     float position[2], texel[2], mip_texel[2];
     float value, stored, alpha, rounding, depth, mip_level;
+    float sine; /* in built-in stages */
+    shader_errors arithmetic;
     uint32_t seed; /* not 0: each vertex, wave and object errs in its own way */
     float size;    /* of those errors */
 } trial;
 
 /* The first trials each model one cause. The rest draw every cause at random. */
-enum { EDGE_TRIALS = 4, SINGLE_CAUSE_TRIALS = 27, ALL_TRIALS = 256 };
+enum { EDGE_TRIALS = 4, SINGLE_CAUSE_TRIALS = 33, ALL_TRIALS = 256 };
 
 trial trial_at(int index);
 

@@ -3,7 +3,7 @@
 #define CHECK_VERDICT_CAPTURED_FRAME_H
 
 #include "check/captured_depth.h"
-#include "check/tolerance/drawing.h"
+#include "check/tolerance/spread.h"
 
 enum {
     /* Direct3D stores a colour within 0.6 of a level; a half float that truncates adds 0.1. */
@@ -19,7 +19,14 @@ typedef struct {
     levels *color;
     uint8_t *alpha;       /* null if it is opaque */
     captured_depth depth; /* its `view` is null if there is none */
+    pixel_spread *spread; /* of the scene that it is judged against; null if there is none */
 } captured_frame;
+
+/* Such a pixel says nothing of a GPU's arithmetic. */
+static inline bool has_spread(const captured_frame *capture, size_t pixel) {
+    const pixel_spread *spread = capture->spread ? &capture->spread[pixel] : NULL;
+    return spread && (spread->color[0] | spread->color[1] | spread->color[2] || spread->depth > 0);
+}
 
 /* Shares of a depth. A lone pixel may be further off, as on a face that is seen nearly edge on. */
 #define ROUNDING_DEPTH 0x1p-14f

@@ -13,7 +13,7 @@ static int unexplained(const comparison *compared, const canvas *drawn) {
     int score = 0;
     for (pixel_walk at = walk_blocks(&compared->blocks); walk_on(&at);) {
         const size_t i = at.index;
-        if (!capture->color[i].ignored) {
+        if (!capture->color[i].ignored && !has_spread(capture, i)) {
             const int gap = levels_distance(capture->color[i], drawn->color[i]);
             score += (gap > ROUNDING_GAP) + (gap > STRAY_GAP);
             score += drawn->depth &&

@@ -26,7 +26,7 @@ static bool is_off_after(const comparison *compared, size_t i, int sign) {
         const int moved = now.rgb[c] + (is_steady ? sign * (later.rgb[c] - now.rgb[c]) : 0);
         is_off = is_off || abs(compared->capture->color[i].rgb[c] - moved) > ROUNDING_GAP;
     }
-    return is_off && !compared->capture->color[i].ignored;
+    return is_off && !has_spread(compared->capture, i) && !compared->capture->color[i].ignored;
 }
 
 static outcome try_step(const comparison *compared, int sign) {

@@ -49,6 +49,25 @@ static uint8_t state_of(const outlier_list *list, const outlier *one) {
                      (is_depth_stray ? IS_STRAY_DEPTH : 0));
 }
 
+void widen_by_spread(outlier *one, const pixel_spread *spread) {
+    for (int c = 0; c < 3; c++) {
+        one->low.rgb[c] = (uint16_t)max_int(one->low.rgb[c] - spread->color[c], 0);
+        one->high.rgb[c] = (uint16_t)min_int(one->high.rgb[c] + spread->color[c], WHITE);
+    }
+    one->near -= spread->depth;
+    one->far += spread->depth;
+}
+
+static void allow_spread(const outlier_list *list, outlier *one) {
+    const pixel_spread *spread = &list->capture->spread[outlier_pixel(list, one)];
+    const bool was_stray = one->state & IS_STRAY;
+    widen_by_spread(one, spread);
+    one->state = state_of(list, one);
+    if (was_stray && !(one->state & IS_STRAY)) {
+        one->reason = spread->is_undetermined ? EXCUSE_UNDETERMINED : EXCUSE_FLOAT_ERROR;
+    }
+}
+
 /* Only counts, if `out` is null. */
 static uint32_t scan(const outlier_list *list, const canvas *expected, pixel_region region,
                      outlier *out) {
@@ -64,6 +83,9 @@ static uint32_t scan(const outlier_list *list, const canvas *expected, pixel_reg
                 out[count] = (outlier){expected->color[i], expected->color[i], depth, depth,
                                        (uint16_t)x,        (uint16_t)y,        0,     MARK_SAME};
                 out[count].state = state_of(list, &out[count]);
+                if (list->capture->spread) {
+                    allow_spread(list, &out[count]);
+                }
             }
             count++;
         }

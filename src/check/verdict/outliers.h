@@ -53,6 +53,8 @@ size_t outliers_count(outlier_list *list, const canvas *expected, const block_se
 bool outliers_collect(outlier_list *list, const canvas *expected, const block_set *blocks,
                       failure *error);
 
+void widen_by_spread(outlier *one, const pixel_spread *spread);
+
 /* Widens the ranges in the chosen blocks. */
 void outliers_widen(outlier_list *list, const canvas *drawn, const block_set *blocks,
                     excuse reason);

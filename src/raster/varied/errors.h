@@ -28,11 +28,11 @@ INLINE vfloat with_rounding_error(const vertex_variation *varied, vfloat value, 
     return value + magnitude * varied->rounding * (varied->seed ? next_error(&state) : splat(1));
 }
 
-/* Of a unit vector, whose small parts are differences of large ones. */
+/* Of a unit vector, whose small parts come from some six roundings of numbers up to 2. */
 INLINE vec3 with_rounding_error3(const vertex_variation *varied, vec3 v) {
-    return (vec3){with_rounding_error(varied, v.x, splat(1)),
-                  with_rounding_error(varied, v.y, splat(1)),
-                  with_rounding_error(varied, v.z, splat(1))};
+    return (vec3){with_rounding_error(varied, v.x, splat(2)),
+                  with_rounding_error(varied, v.y, splat(2)),
+                  with_rounding_error(varied, v.z, splat(2))};
 }
 
 /* A corner as a port's screen derivatives see it: they are taken across the snapped triangle, so a

@@ -1,0 +1,156 @@
+#include "check/doubts.h"
+
+#include "check/tolerance/sensitive_lines.h"
+
+#include <inttypes.h>
+
+enum {
+    LEAST_OBJECT = 200, /* an object counts if it has one of this many of the frame's pixels */
+    OPEN_SHARE = 4,     /* one of this many of its pixels may be undetermined */
+    STRAY_SHARE = 10,   /* trials may miss one pixel for this many undetermined ones */
+    SWAPPED = 8 * LEVEL
+};
+
+typedef struct {
+    uint64_t pixels, undetermined;
+    uint64_t swapped; /* excused, though the capture shows another colour altogether */
+} object_tally;
+
+static bool is_undetermined(const judged_part *part, size_t i) {
+    return part->capture.spread && part->capture.spread[i].is_undetermined &&
+           !part->capture.color[i].ignored;
+}
+
+static bool is_swapped(const judged_part *part, size_t i) {
+    const uint8_t mark = part->marks[i];
+    return (mark == EXCUSE_EDGE || mark == EXCUSE_DEPTH_TIE || mark == EXCUSE_COMBINED) &&
+           levels_distance(part->capture.color[i], part->compared.reference.color[i]) > SWAPPED;
+}
+
+static bool tally_objects(const judged_part *part, object_tally *tallies) {
+    const scene *world = part->what.world;
+    const size_t count = (size_t)world->width * (size_t)world->height;
+    uint32_t(*ids)[4] = malloc(count * sizeof *ids);
+    const frame_request request = {.layers[LAYER_IDS] = {ids, (size_t)world->width * sizeof *ids}};
+    const bool succeeded =
+        ids ? renderer_draw(part->compared.drawer, world, &request, part->compared.error)
+            : FAIL_MEMORY(part->compared.error);
+    for (size_t i = 0; succeeded && i < count; i++) {
+        if (!part->capture.color[i].ignored) {
+            object_tally *tally =
+                &tallies[ids[i][0] == UINT32_MAX ? (uint32_t)world->object_count : ids[i][0]];
+            tally->pixels++;
+            tally->undetermined += is_undetermined(part, i);
+            tally->swapped += is_swapped(part, i);
+        }
+    }
+    free(ids);
+    return succeeded;
+}
+
+static void point_to_line(finding *found) {
+    if (found->line_count > 0) {
+        text_add(&found->explanation, "; change %s:%d, which %s", text_string(&found->lines->file),
+                 found->lines->line, text_string(&found->lines->note));
+    }
+}
+
+/* Returns whether it refused. */
+static bool refuse_object(const char *name, const object_tally *tally, finding *found) {
+    if (tally->undetermined * OPEN_SHARE > tally->pixels) {
+        text_add(&found->explanation,
+                 "no pixel is wrong, but %.0f%% of %s is undetermined, so a pass would mean little",
+                 100 * (double)tally->undetermined / (double)tally->pixels, name);
+        point_to_line(found);
+    } else if (tally->swapped * 10 > tally->pixels * 9) {
+        text_add(&found->explanation,
+                 "%s is not in the capture, but lies so close to another surface that a depth "
+                 "buffer may hide it; move the two apart, or the camera's near plane out",
+                 name);
+    } else {
+        return false;
+    }
+    found->verdict = TIDE_CANNOT_JUDGE;
+    return true;
+}
+
+static bool weigh_pass(const judged_part *part, uint64_t swapped, finding *found) {
+    const scene *world = part->what.world;
+    const uint64_t least = (uint64_t)world->width * (uint64_t)world->height / LEAST_OBJECT;
+    if (found->undetermined * OPEN_SHARE <= least && swapped * 10 <= least * 9) {
+        return true;
+    }
+    object_tally *tallies = calloc((size_t)world->object_count + 1, sizeof *tallies);
+    const bool succeeded =
+        tallies ? tally_objects(part, tallies) : FAIL_MEMORY(part->compared.error);
+    for (int i = 0; succeeded && i <= world->object_count; i++) {
+        const char *name = i < world->object_count ? world->objects[i].name : "the background";
+        if (tallies[i].pixels > least && refuse_object(name, &tallies[i], found)) {
+            break;
+        }
+    }
+    free(tallies);
+    return succeeded;
+}
+
+static bool is_near_undetermined(const judged_part *part, int x, int y) {
+    const captured_frame *capture = &part->capture;
+    const pixel_region around = {max_int(x - BLOCK_SIDE, 0), max_int(y - BLOCK_SIDE, 0),
+                                 min_int(x + BLOCK_SIDE, capture->width),
+                                 min_int(y + BLOCK_SIDE, capture->height)};
+    for (pixel_walk at = walk_regions(&around, 1, capture->width); walk_on(&at);) {
+        if (is_undetermined(part, at.index)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A hash with a threshold puts sparks and specks where no trial did. */
+static void weigh_fail(const judged_part *part, finding *found) {
+    const outlier_list *list = &part->compared.outliers;
+    if (finding_wrong(found) * STRAY_SHARE > found->undetermined) {
+        return;
+    }
+    for (const outlier *one = list->items; one < list->items + list->count; one++) {
+        if ((one->state & IS_WRONG) && !is_near_undetermined(part, one->x, one->y)) {
+            return;
+        }
+    }
+    found->verdict = TIDE_CANNOT_JUDGE;
+    text_add(&found->explanation,
+             "%" PRIu64 " pixels are outside their range, but all lie among undetermined ones, so "
+                        "they may be right",
+             finding_wrong(found));
+    point_to_line(found);
+}
+
+static bool name_lines(const judged_part *part, finding *found) {
+    sensitive_lines lines;
+    if (!find_sensitive_lines(part->compared.drawer, &part->what, &lines, part->compared.error)) {
+        return false;
+    }
+    for (int k = 0; k < lines.count && found->line_count < MAX_NAMED_LINES; k++) {
+        named_line *named = &found->lines[found->line_count++];
+        text_add(&named->file, "%s", lines.items[k].line.file);
+        named->line = lines.items[k].line.number;
+        describe_sensitive_line(&lines.items[k], part->what.world, &named->note);
+    }
+    return true;
+}
+
+bool weigh_doubts(const judged_part *part, finding *found) {
+    uint64_t swapped = 0;
+    for (size_t i = 0; i < (size_t)found->width * (size_t)found->height; i++) {
+        found->undetermined += is_undetermined(part, i);
+        swapped += is_swapped(part, i);
+    }
+    if (found->undetermined > 0 && !name_lines(part, found)) {
+        return false;
+    }
+    if (found->verdict == TIDE_PASS) {
+        return weigh_pass(part, swapped, found);
+    }
+    weigh_fail(part, found);
+    return true;
+}
