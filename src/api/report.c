@@ -1,6 +1,7 @@
 #include "check/report/report.h"
 
 #include "api/context.h"
+#include "check/page_data.h"
 
 #include <stdlib.h>
 
@@ -58,9 +59,9 @@ static bool encode(tide_report *report, tide_report_format format, failure *erro
         report_as_html(report, out);
         return true;
     case TIDE_REPORT_DIFFERENCE_PNG:
-        if (report->count > 0 && report->findings[report->count - 1].plates[0].data) {
-            const byte_buffer *png = &report->findings[report->count - 1].plates[PLATE_DIFFERENCE];
-            text_add_bytes(out, (const char *)png->data, png->size);
+        if (report->count > 0 && report->findings[report->count - 1].page) {
+            const byte_buffer *png = &report->findings[report->count - 1].page->heat_map;
+            text_add_bytes(out, png->data ? (const char *)png->data : "", png->size);
         }
         return true;
     default:

@@ -138,12 +138,16 @@ bool capture_read(const capture_reader *reader, const tide_capture *capture, tid
         !file_read(reader->files, source->path, MAX_PICTURE_FILE_BYTES, &file, error)) {
         return false;
     }
-    const bool succeeded =
+    const bool is_decoded =
         decode(reader, source, part == TIDE_CAPTURE_DEPTH ? ROLE_DEPTH : ROLE_COLOR,
                source->path ? file.data : source->data, source->path ? file.size : source->size,
-               image, error) &&
-        validate(reader, part, image, error);
+               image, error);
     free(file.data);
+    const bool succeeded = is_decoded && validate(reader, part, image, error);
+    if (is_decoded && !succeeded && reader->refused) {
+        *reader->refused = *image;
+        *image = (picture){0};
+    }
     if (!succeeded) {
         picture_free(image);
         return FAIL_IN(error, "%s", capture_label(capture, part));

@@ -56,6 +56,7 @@ typedef struct {
     file_run *files;
     int width, height; /* that a part must have; 0 for any */
     const char *owner; /* of that size, for messages: "the scene" */
+    picture *refused;  /* optional: takes a picture that was read, and then found unfit */
 } capture_reader;
 
 /* Refuses JPEG, a wrong size and NaN. */

@@ -3,13 +3,13 @@
 
 #include "check/diagnosis/diagnosis.h"
 #include "check/doubts.h"
-#include "check/report/plates.h"
+#include "check/page_data.h"
+#include "check/part_layers.h"
 #include "check/undefined_maths.h"
-#include "check/verdict/ranges.h"
 
 /* A mistake shows most plainly in the first of these that it reaches. */
-static const tide_capture_part picture_order[] = {TIDE_CAPTURE_NORMAL, TIDE_CAPTURE_UNLIT,
-                                                  TIDE_CAPTURE_COLOR};
+static const tide_capture_part picture_order[MAX_JUDGED_PARTS] = {
+    TIDE_CAPTURE_NORMAL, TIDE_CAPTURE_UNLIT, TIDE_CAPTURE_COLOR};
 
 typedef struct {
     part_origin from;
@@ -76,24 +76,6 @@ static void sum_up(check_run *run) {
     warn_of_undefined_maths(run->from.world, found);
 }
 
-static bool make_plates(check_run *run) {
-    judged_part *part = telling_part(run);
-    comparison *compared = &part->compared;
-    tolerance_map map = {0};
-    bool succeeded = survey_frame(compared, &part->what, &map);
-    const plate_sources sources = {compared->reference.color,
-                                   part->capture.color,
-                                   part->marks,
-                                   compared->reference.depth,
-                                   part->capture.depth.view,
-                                   map.low,
-                                   map.high,
-                                   map.reasons};
-    succeeded = succeeded && plates_make(&sources, &run->found, run->from.error);
-    tolerance_map_free(&map);
-    return succeeded;
-}
-
 static bool explain_failure(check_run *run, unsigned flags) {
     finding *found = &run->found;
     judged_part *part = telling_part(run);
@@ -131,8 +113,11 @@ static bool separate_depth(check_run *run) {
 
 static bool examine(check_run *run, const tide_report *report) {
     finding *found = &run->found;
+    const bool has_page = report->flags & TIDE_REPORT_PICTURES;
     if (!read_parts(run)) {
-        return refuse_capture(found, run->from.error);
+        const picture *refused = &run->parts[run->count - 1].refused;
+        return refuse_capture(found, run->from.error) &&
+               (!has_page || page_add_unjudged(found, refused, run->from.error));
     }
     for (judged_part *part = run->parts; part < run->parts + run->count; part++) {
         if (!part_draw_reference(part, &run->from, found)) {
@@ -140,7 +125,7 @@ static bool examine(check_run *run, const tide_report *report) {
         }
         if (!part_can_be_judged(part, &run->from, &found->explanation)) {
             found->verdict = TIDE_CANNOT_JUDGE;
-            return true;
+            return !has_page || page_add_unjudged(found, &part->file, run->from.error);
         }
         if (!part_judge(part)) {
             return false;
@@ -153,9 +138,8 @@ static bool examine(check_run *run, const tide_report *report) {
     if (!weigh_doubts(telling_part(run), found)) {
         return false;
     }
-    const bool wants_pictures = (report->flags & TIDE_REPORT_PICTURES) &&
-                                !(report->is_suite && found->verdict == TIDE_PASS);
-    return (!wants_pictures || make_plates(run)) &&
+    const bool wants_pictures = has_page && !(report->is_suite && found->verdict == TIDE_PASS);
+    return (!wants_pictures || page_add_parts(found, run->parts, run->count, run->from.error)) &&
            (found->verdict != TIDE_FAIL || explain_failure(run, report->flags));
 }
 
@@ -165,7 +149,9 @@ bool check_capture(const check_tools *tools, const scene *world, const tide_capt
                      .progress = &tools->progress};
     const char *path = world->source ? world->source->path : NULL;
     capture_name_finding(capture, path ? path : "the scene", &run.found);
-    const bool succeeded = examine(&run, report);
+    const bool succeeded =
+        examine(&run, report) && (!(report->flags & TIDE_REPORT_PICTURES) ||
+                                  page_describe_check(&run.found, world, capture, tools->error));
     for (int k = 0; k < run.count; k++) {
         part_close(&run.parts[k]);
     }

@@ -1,12 +1,14 @@
 #include "check/diff.h"
 
-#include "check/report/plates.h"
+#include "check/diff_layers.h"
+#include "check/page_data.h"
 
 #include <math.h>
 
 typedef struct {
     picture images[2];
     picture_pair pair;
+    compared_channels compared;
     uint8_t *marks;
 } comparison;
 
@@ -77,30 +79,15 @@ static bool prepare(comparison *work, failure *error) {
     return true;
 }
 
-static double difference_at(const comparison *work, int x, int y, bool is_stored) {
-    double expected[4];
-    double actual[4];
-    picture_pixel(&work->images[0], x, y, expected);
-    picture_pixel(&work->images[1], x, y, actual);
-    double largest = 0;
-    for (int c = 0; c < (work->pair.depth[0] ? 1 : 3); c++) {
-        /* Equal infinities do not differ. */
-        largest = expected[c] == actual[c] ? largest : fmax(largest, fabs(expected[c] - actual[c]));
-    }
-    /* Levels are counted in the steps of 16-bit samples, so that one level is exactly 1. */
-    return is_stored ? largest : floor(largest * UINT16_MAX + 0.5) / 257;
-}
-
 static void compare(const comparison *work, const diff_limits *limits, finding *found) {
     found->width = work->pair.width;
     found->height = work->pair.height;
-    found->is_stored =
-        work->images[0].type >= SAMPLE_UINT32 && work->images[1].type >= SAMPLE_UINT32;
+    found->is_stored = work->compared.is_stored;
     uint64_t judged = 0;
     size_t i = 0;
     for (int y = 0; y < found->height; y++) {
         for (int x = 0; x < found->width; x++, i++) {
-            const double difference = difference_at(work, x, y, found->is_stored);
+            const double difference = channels_difference(&work->compared, x, y);
             if (work->pair.color[1][i].ignored) {
                 work->marks[i] = MARK_IGNORED;
                 continue;
@@ -118,10 +105,30 @@ static void compare(const comparison *work, const diff_limits *limits, finding *
     found->verdict = (double)found->color.pixels > allowed ? TIDE_FAIL : TIDE_PASS;
 }
 
+/* Alpha is a layer of its own. */
+static bool add_layers(const comparison *work, finding *found, failure *error) {
+    compared_channels main_channels = work->compared;
+    main_channels.count = min_int(main_channels.count, 3);
+    compared_channels alpha = work->compared;
+    alpha.first = 3;
+    alpha.count = 1;
+    const judged_layer layers[] = {
+        channels_as_layer(&main_channels, work->pair.depth[0] ? "depth" : "color"),
+        channels_as_layer(&alpha, "alpha")};
+    return page_add_layers(found, layers, work->compared.count == 4 ? 2 : 1, error);
+}
+
 static bool judge(comparison *work, const tide_capture *const captures[2],
                   const diff_limits *limits, unsigned flags, finding *found, failure *error) {
     const picture_pair *pair = &work->pair;
-    for (int side = 0; side < 2 && !pair->depth[0]; side++) {
+    const int color_channels = captures[1]->compares_alpha ? 4 : 3;
+    work->compared = (compared_channels){.images = work->images,
+                                         .masked = pair->color[1],
+                                         .count = pair->depth[0] ? 1 : color_channels,
+                                         .is_stored = work->images[0].type >= SAMPLE_UINT32 &&
+                                                      work->images[1].type >= SAMPLE_UINT32,
+                                         .tolerance = limits->tolerance};
+    for (int side = 0; side < 2 && work->compared.count == 3; side++) {
         warn_of_alpha(&work->images[side], capture_label(captures[side], TIDE_CAPTURE_COLOR),
                       found);
     }
@@ -132,9 +139,7 @@ static bool judge(comparison *work, const tide_capture *const captures[2],
         }
         finding_default_cause(found, flags);
     }
-    const plate_sources sources = {pair->color[0], pair->color[1], work->marks,
-                                   pair->depth[0], pair->depth[1], .reasons = NULL};
-    return !(flags & TIDE_REPORT_PICTURES) || plates_make(&sources, found, error);
+    return !(flags & TIDE_REPORT_PICTURES) || add_layers(work, found, error);
 }
 
 bool diff_captures(file_run *files, const tide_capture *expected, const tide_capture *actual,
@@ -142,14 +147,19 @@ bool diff_captures(file_run *files, const tide_capture *expected, const tide_cap
     finding found = {0};
     capture_name_finding(actual, capture_label(expected, TIDE_CAPTURE_COLOR), &found);
     const tide_capture *const captures[2] = {expected, actual};
-    capture_reader reader = {.files = files};
+    picture refused = {0};
+    capture_reader reader = {.files = files, .refused = &refused};
     comparison work = {0};
     const bool is_readable = read_both(&reader, captures, work.images, error) &&
                              prepare(&work, error) &&
                              capture_apply_mask(&reader, actual, work.pair.color[1], error);
-    const bool succeeded = is_readable
-                               ? judge(&work, captures, limits, report->flags, &found, error)
-                               : refuse_capture(&found, error);
+    bool succeeded = is_readable ? judge(&work, captures, limits, report->flags, &found, error)
+                                 : refuse_capture(&found, error);
+    if (succeeded && (report->flags & TIDE_REPORT_PICTURES)) {
+        succeeded = page_add_unjudged(&found, &refused, error) &&
+                    page_describe_diff(&found, expected, actual, limits, error);
+    }
+    picture_free(&refused);
     for (int side = 0; side < 2; side++) {
         picture_free(&work.images[side]);
         free(work.pair.color[side]);

@@ -7,6 +7,8 @@
 
 enum {
     LEFT_OVER = 10, /* a cause may leave one pixel in this many unexplained */
+    /* Half a pixel's shift changes about half of the pixels that a whole one does. */
+    MOVED_SHARE = 4,
     MOST_SAMPLES = 1 << 18,
     FARTHEST_SHIFT = 4 /* in half pixels */
 };
@@ -14,6 +16,7 @@ enum {
 typedef struct {
     const curve_table *curve; /* optional */
     int shift_x, shift_y;     /* in half pixels */
+    bool on_expected;         /* the expected picture stands in for the actual one */
 } expected_change;
 
 static size_t place(const picture_pair *pair, int x, int y) {
@@ -37,15 +40,16 @@ static bool is_explained(const picture_pair *pair, const expected_change *change
         }
     }
     const size_t at = place(pair, x, y);
+    const int side = !change->on_expected;
     if (pair->depth[0]) {
-        const double actual = pair->depth[1][at];
+        const double actual = pair->depth[side][at];
         return actual >= near - 1e-5 * fabs(near) && actual <= far + 1e-5 * fabs(far);
     }
     for (int c = 0; c < 3 && change->curve; c++) {
         low.rgb[c] = curve_apply(change->curve, max_int(low.rgb[c] - LEVEL / 2, 0));
         high.rgb[c] = curve_apply(change->curve, min_int(high.rgb[c] + LEVEL / 2, WHITE));
     }
-    return levels_gap(pair->color[1][at], low, high) <= LEVEL * 5 / 8;
+    return levels_gap(pair->color[side][at], low, high) <= LEVEL * 5 / 8;
 }
 
 static uint64_t count_unexplained(const picture_pair *pair, expected_change change) {
@@ -94,8 +98,9 @@ static bool try_picture_mistakes(const picture_pair *pair, finding *found) {
     return best != NULL;
 }
 
-/* The range between two pixels forgives much, so a shift must also beat its opposite by far, and a
- * whole pixel or no shift along an axis wins a near tie. */
+/* The range between two pixels forgives much, so a shift must also beat its opposite by far, and
+ * have moved a fair share of the pixels that it would move. A whole pixel or no shift along an axis
+ * wins a near tie. */
 static bool try_shifts(const picture_pair *pair, finding *found) {
     const uint64_t before = count_unexplained(pair, (expected_change){0});
     expected_change best = {0};
@@ -103,7 +108,7 @@ static bool try_shifts(const picture_pair *pair, finding *found) {
     uint64_t least_cost = UINT64_MAX;
     for (int y = -FARTHEST_SHIFT; y <= FARTHEST_SHIFT; y++) {
         for (int x = -FARTHEST_SHIFT; x <= FARTHEST_SHIFT; x++) {
-            const expected_change change = {NULL, x, y};
+            const expected_change change = {.shift_x = x, .shift_y = y};
             const uint64_t left = count_unexplained(pair, change);
             const uint64_t cost = left + (uint64_t)((x & 1) + (y & 1)) * before / 25;
             if (cost < least_cost) {
@@ -113,8 +118,12 @@ static bool try_shifts(const picture_pair *pair, finding *found) {
             }
         }
     }
-    const expected_change opposite = {NULL, -best.shift_x, -best.shift_y};
-    if (best_left * LEFT_OVER >= before || count_unexplained(pair, opposite) * 2 < before) {
+    const expected_change opposite = {.shift_x = -best.shift_x, .shift_y = -best.shift_y};
+    const expected_change whole = {.shift_x = best.shift_x + best.shift_x % 2,
+                                   .shift_y = best.shift_y + best.shift_y % 2,
+                                   .on_expected = true};
+    if (best_left * LEFT_OVER >= before || count_unexplained(pair, opposite) * 2 < before ||
+        count_unexplained(pair, whole) > before * MOVED_SHARE) {
         return false;
     }
     found->fit = (fitted_value){.count = 2, .value = {best.shift_x / 2.0, best.shift_y / 2.0}};

@@ -120,7 +120,7 @@ static void weigh_fail(const judged_part *part, finding *found) {
     found->verdict = TIDE_CANNOT_JUDGE;
     text_add(&found->explanation,
              "%" PRIu64 " pixels are outside their range, but all lie among undetermined ones, so "
-                        "they may be right",
+             "they may be right",
              finding_wrong(found));
     point_to_line(found);
 }

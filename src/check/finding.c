@@ -1,6 +1,7 @@
 #include "check/finding.h"
 
 #include "base/maths.h"
+#include "check/page_data.h"
 
 #include <stdlib.h>
 
@@ -84,13 +85,6 @@ double finding_ignored_share(const finding *found) {
     return (double)found->marked[MARK_IGNORED] / ((double)found->width * found->height);
 }
 
-static void drop_plates(finding *found) {
-    for (int i = 0; i < PLATE_COUNT; i++) {
-        free(found->plates[i].data);
-        found->plates[i] = (byte_buffer){0};
-    }
-}
-
 enum { TEXTS_IN_FINDING = 7 + MAX_WRONG_OBJECTS + MAX_WARNINGS + 2 * MAX_NAMED_LINES };
 
 static void list_texts(finding *found, text *all[TEXTS_IN_FINDING]) {
@@ -119,7 +113,8 @@ void finding_free(finding *found) {
     for (int i = 0; i < TEXTS_IN_FINDING; i++) {
         text_free(all[i]);
     }
-    drop_plates(found);
+    page_data_free(found->page);
+    found->page = NULL;
 }
 
 bool report_add(tide_report *report, finding *found, failure *error) {

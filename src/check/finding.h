@@ -101,8 +101,8 @@ typedef struct {
 
     text warnings[MAX_WARNINGS];
     int warning_count;
-    struct page_data *page;          /* for the HTML report and the heat map; may be null */
-    byte_buffer plates[PLATE_COUNT]; /* PNG files; some or all may be empty */
+    struct page_data *page; /* for the HTML report and the heat map; may be null */
+    byte_buffer plates[PLATE_COUNT];
 } finding;
 
 static inline bool finding_judged(const finding *found, tide_capture_part part) {

@@ -46,9 +46,10 @@ static bool keep_alpha(judged_part *judged, failure *error) {
 bool part_read(judged_part *judged, const part_origin *from, tide_capture_part part,
                bool with_depth, finding *found) {
     const scene *world = from->world;
-    const capture_reader reader = {from->files, world->width, world->height, "the scene"};
+    const capture_reader reader = {from->files, world->width, world->height, "the scene",
+                                   &judged->refused};
     *judged = (judged_part){
-        .what = {world, .form = {part}, .gpu = from->source->gpu},
+        .what = {world, .form = {.part = part}, .gpu = from->source->gpu},
         .capture = {world->width, world->height, .has_color = part != TIDE_CAPTURE_DEPTH}};
     captured_frame *capture = &judged->capture;
     if (capture->has_color &&
@@ -268,6 +269,7 @@ void part_excuse_depth(judged_part *judged) {
 
 void part_close(judged_part *judged) {
     picture_free(&judged->file);
+    picture_free(&judged->refused);
     free(judged->capture.color);
     free(judged->capture.alpha);
     free(judged->capture.spread);

@@ -8,7 +8,8 @@
 /* It points into itself, so it must not be moved once it is open. */
 typedef struct {
     variant what;
-    picture file; /* zeroed for depth alone */
+    picture file;    /* zeroed for depth alone */
+    picture refused; /* a file that was read, and found unfit */
     captured_frame capture;
     comparison compared;
     uint8_t *marks;

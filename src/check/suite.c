@@ -3,6 +3,7 @@
 
 #include "base/json_build.h"
 #include "base/system.h"
+#include "check/page_data.h"
 #include "check/suite_file.h"
 #include "scene/json_text.h"
 #include "scene/load.h"
@@ -61,6 +62,11 @@ static bool add_trouble(const suite_run *run, const suite_check *listed, bool is
     text_add(&found.expected_path, "%s", listed->scene_file);
     text_add(&found.capture_path, "%s", listed->main_file);
     text_add(&found.explanation, "%s", error->message);
+    if ((run->report->flags & TIDE_REPORT_PICTURES) &&
+        !page_describe_check(&found, NULL, listed->capture, error)) {
+        finding_free(&found);
+        return false;
+    }
     return report_add(run->report, &found, error);
 }
 

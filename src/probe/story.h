@@ -3,7 +3,7 @@
 #define PROBE_STORY_H
 
 #include "check/text.h"
-#include "check/verdict/ranges.h"
+#include "check/verdict/pixel_range.h"
 #include "frame/inspect.h"
 #include "simd/uniform_types.h"
 

@@ -182,7 +182,7 @@ test_a_suite_gives_one_report() {
     expect_json out.json '[.checks[] | [.name, .cause, .ignored]]' \
         '[["right",null,0],["wrong.png",null,0],["smooth","parameter",144],["gone","missing_capture",null]]'
     expect_text out.xml 'tests="4" failures="2" errors="0"'
-    [[ $(grep -c 'class="plates"' out.html) == 1 ]] || fail "only the wrong frame has pictures"
+    [[ $(grep -c 'class="layer"' out.html) == 1 ]] || fail "only the wrong frame has pictures"
 }
 
 test_shards_cover_a_suite_once() {
@@ -242,6 +242,34 @@ test_diff_names_what_needs_no_scene() {
         expect_exit 1 "$TIDEMARK" diff $folder/llvmpipe.png "$folder/wrong/${frame%:*}.png"
         expect_text "$scratch/stdout" "cause    ${frame#*:}: "
     done
+}
+
+# ramp EXPRESSION: 64x48 depths that rise by 1 a column, plus that Perl expression of $x and $y.
+ramp() {
+    perl -e 'for $y (0 .. 47) { for $x (0 .. 63) { print pack "f<", 10 + $x + eval $ARGV[0] } }' "$1"
+}
+
+test_a_raised_patch_is_no_shift() {
+    cd "$scratch"
+    local raw=(--raw r32f --size 64x48 --json out.json) height
+    ramp 0 >ramp.raw
+    for height in 0.3 1; do
+        ramp "$height * (abs(\$x - 30) < 5 && abs(\$y - 20) < 5)" >patch.raw
+        expect_exit 1 "$TIDEMARK" diff ramp.raw patch.raw "${raw[@]}"
+        expect_json out.json '[.cause, .wrong]' '["unknown",81]'
+    done
+}
+
+test_diff_of_alpha() {
+    cd "$scratch"
+    printf '\1\2\3\377\4\5\6\377' >opaque.raw
+    printf '\1\2\3\377\4\5\6\372' >clear.raw
+    local both=(opaque.raw clear.raw --raw rgba8 --size 2x1)
+    expect_exit 0 "$TIDEMARK" diff "${both[@]}"
+    expect_exit 0 "$TIDEMARK" diff "${both[@]}" --alpha --tolerance 5
+    expect_exit 1 "$TIDEMARK" diff "${both[@]}" --alpha --json out.json --report out.html
+    expect_json out.json '[.wrong, .color.at, .color.worst == 5, .warnings]' '[1,[1,0],true,[]]'
+    expect_text out.html 'data-name="alpha"'
 }
 
 run_tests

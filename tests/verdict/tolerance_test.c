@@ -2,7 +2,7 @@
 #include "verdict/checked_scene.h"
 
 #include "api/context.h"
-#include "check/verdict/ranges.h"
+#include "check/verdict/pixel_range.h"
 #include "model/model.h"
 #include "model/random_scene.h"
 #include "scene/load.h"

@@ -28,6 +28,13 @@ static inline bool has_spread(const captured_frame *capture, size_t pixel) {
     return spread && (spread->color[0] | spread->color[1] | spread->color[2] || spread->depth > 0);
 }
 
+static inline void add_stray_gap(levels *low, levels *high) {
+    for (int c = 0; c < 3; c++) {
+        low->rgb[c] = (uint16_t)max_int(low->rgb[c] - STRAY_GAP, 0);
+        high->rgb[c] = (uint16_t)min_int(high->rgb[c] + STRAY_GAP, WHITE);
+    }
+}
+
 /* Shares of a depth. A lone pixel may be further off, as on a face that is seen nearly edge on. */
 #define ROUNDING_DEPTH 0x1p-14f
 #define STRAY_DEPTH 0x1p-10f
@@ -37,16 +44,22 @@ static inline float depth_margin(float view, float near, float share) {
     return view * (share + view / near * 0x1p-22f);
 }
 
+/* How far from `view` a captured depth may be: the margin, and one step of its format. */
+static inline double depth_allowance(const captured_frame *capture, size_t pixel, float view,
+                                     float share) {
+    const size_t width = (size_t)capture->width;
+    return (double)depth_margin(view, (float)capture->depth.camera.near, share) +
+           captured_depth_step(&capture->depth, (int)(pixel % width), (int)(pixel / width), view);
+}
+
 static inline bool depth_is_within(const captured_frame *capture, size_t pixel, float low,
                                    float high, float share) {
     const captured_depth *depth = &capture->depth;
     const float view = depth->view[pixel];
     const float nearest = view < low ? low : view > high ? high : view;
-    const float excess =
-        fabsf(view - nearest) - depth_margin(nearest, (float)depth->camera.near, share);
-    const size_t width = (size_t)capture->width;
-    return excess <= 0 || (double)excess <= captured_depth_step(depth, (int)(pixel % width),
-                                                                (int)(pixel / width), nearest);
+    const float distance = fabsf(view - nearest);
+    return distance <= depth_margin(nearest, (float)depth->camera.near, share) ||
+           (double)distance <= depth_allowance(capture, pixel, nearest, share);
 }
 
 /* How badly a drawing's colour fits the capture in the chosen blocks. It grows as the square of

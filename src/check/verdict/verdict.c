@@ -13,7 +13,7 @@ enum {
     PATIENCE = 6,
     FEW_WRONG = 32,
     FEW_WRONG_SHARE = 4096, /* or one pixel in this many, where that is more */
-    PATIENCE_WITH_FEW = 64
+
 };
 
 static void find_wrong(comparison *compared) {
@@ -93,7 +93,7 @@ static bool try_combinations(comparison *compared, const variant *what) {
         if (compared->wrong < milestone - milestone / PROGRESS_SHARE) {
             milestone = compared->wrong;
             idle = 0;
-        } else if (++idle >= (compared->wrong <= few ? PATIENCE_WITH_FEW : PATIENCE)) {
+        } else if (++idle >= (compared->wrong <= few ? TRIAL_PATIENCE : PATIENCE)) {
             break;
         }
     }
