@@ -89,7 +89,13 @@ static bool decode(const capture_reader *reader, const capture_part *part, pictu
                    ? picture_decode_raw(data, size, &layout, image, error)
                    : FAIL(error, TIDE_ERROR_ARGUMENT, "a raw dump needs a declared size");
     }
-    if (!picture_decode(data, size, role, image, error)) {
+    if (!(part->channel ? picture_decode_channel(data, size, part->channel, image, error)
+                        : picture_decode(data, size, role, image, error))) {
+        if (role == ROLE_DEPTH && strstr(error->message, "it has the channel")) {
+            const failure reason = *error;
+            failure_set(error, reason.status, "%s; choose one with --depth-channel",
+                        reason.message);
+        }
         return false;
     }
     if (part->bottom_up) {
@@ -241,6 +247,15 @@ bool warn_of_alpha(const picture *image, const char *label, finding *found) {
                  label, count);
     }
     return count > 0;
+}
+
+void warn_of_color_tag(const picture *image, const char *label, finding *found) {
+    if (image->color_tag) {
+        text_add(finding_new_warning(found),
+                 "%s: its %s chunk makes a viewer show other colours than the stored values, which "
+                 "are what is judged",
+                 label, image->color_tag);
+    }
 }
 
 bool refuse_capture(finding *found, const failure *error) {

@@ -72,6 +72,8 @@ void picture_to_levels(const picture *image, bool encode, levels *pixels);
 /* Returns whether any pixel is not opaque. */
 bool warn_of_alpha(const picture *image, const char *label, finding *found);
 
+void warn_of_color_tag(const picture *image, const char *label, finding *found);
+
 /* Running out of memory stays an error; any other failure becomes the verdict cannot_judge. */
 bool refuse_capture(finding *found, const failure *error);
 

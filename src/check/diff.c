@@ -132,6 +132,10 @@ static bool judge(comparison *work, const tide_capture *const captures[2],
         warn_of_alpha(&work->images[side], capture_label(captures[side], TIDE_CAPTURE_COLOR),
                       found);
     }
+    for (int side = 0; side < 2; side++) {
+        warn_of_color_tag(&work->images[side], capture_label(captures[side], TIDE_CAPTURE_COLOR),
+                          found);
+    }
     compare(work, limits, found);
     if (found->verdict == TIDE_FAIL) {
         if (!(flags & TIDE_REPORT_NO_DIAGNOSIS)) {

@@ -61,6 +61,7 @@ bool part_read(judged_part *judged, const part_origin *from, tide_capture_part p
         return FAIL_MEMORY(from->error);
     }
     picture_to_levels(&judged->file, false, capture->color);
+    warn_of_color_tag(&judged->file, capture_label(from->source, part), found);
     if (part == TIDE_CAPTURE_COLOR &&
         warn_of_alpha(&judged->file, capture_label(from->source, part), found) &&
         !keep_alpha(judged, from->error)) {

@@ -1,7 +1,6 @@
 #include "check/tolerance/sensitive_lines.h"
 
 #include "check/tolerance/spread.h"
-#include "scene/shaders/text_stage.h"
 
 #include <math.h>
 #include <string.h>
