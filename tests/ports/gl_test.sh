@@ -38,8 +38,8 @@ test_the_stored_depth_buffer_passes() {
 
 test_one_broken_line_fails() {
     local scene=tests/model/features/streams.json
-    cp -r reference/ports/gl/shaders "$scratch/shaders"
-    sed -i 's/Y_UP \* dFdy/-Y_UP * dFdy/' "$scratch/shaders/waterfall.glsl"
+    cp -r src/scene/twins "$scratch/shaders"
+    sed -i 's/Y_UP \* dFdy/-Y_UP * dFdy/' "$scratch/shaders/waterfall.frag"
     "$port" "$scene" --software --shaders "$scratch/shaders" -o "$scratch/port.png"
     expect_exit 1 "$TIDEMARK" check "$scene" "$scratch/port.png" --no-diagnosis
 }

@@ -1,11 +1,12 @@
 /* The command line: draws one frame of a scene file, or times many. */
 #include "port.h"
 
+#include "base/system.h"
 #include "frame/renderer.h"
 #include "scene/load.h"
+#include "scene/shaders/twins.h"
 
 #include <getopt.h>
-#include <omp.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -17,7 +18,7 @@ static const char usage[] =
     "  --stored-depth FILE       write the depth buffer as it is: zero-to-one, or reversed for "
     "d3d\n"
     "  --setup gl|d3d            lay the frame out as OpenGL would (default), or as Direct3D\n"
-    "  --shaders FOLDER          take the .glsl files from here\n"
+    "  --shaders FOLDER          take the twins' files from here\n"
     "  --software                use Mesa's software device even where there is a GPU\n"
     "  --frames N                time N frames, and print the median as JSON\n"
     "  --time T, --size WxH, --set KEY=VALUE    as for tidemark render\n";
@@ -94,7 +95,7 @@ static request parse_options(int count, char **words, scene *world, port *gl) {
             gl->setup = strcmp(text, "gl") == 0 ? SETUP_GL : SETUP_D3D;
             break;
         case 'S':
-            gl->shader_folder = text;
+            gl->twin_folder = text;
             break;
         case 'w':
             asked.software = true;
@@ -132,18 +133,56 @@ static int by_value(const void *a, const void *b) {
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
+/* Only a built-in ocean carries floating objects, so their places come from the original. */
+static void move_to(scene *original, scene *twins, double time) {
+    failure error;
+    require(scene_set_time(original, time, &error) && scene_set_time(twins, time, &error), &error);
+    for (int i = 0; i < twins->object_count; i++) {
+        twins->objects[i].transform = original->objects[i].transform;
+    }
+}
+
+static void check_object(const port *gl, const gpu_object *drawn) {
+    const scene_object *object = drawn->object;
+    if (!object->text) {
+        die("%s: the stage %s has no twin", object->name, object->stage->name);
+    }
+    if (object->text->states.conventions != CONVENTIONS_OPENGL ||
+        memchr(object->text->files[0].bytes, 0, object->text->files[0].size)) {
+        die("%s: the port draws only GLSL text in OpenGL's conventions", object->name);
+    }
+    if (gl->setup == SETUP_D3D && !drawn->is_twin) {
+        die("%s: --setup d3d is for the built-in effects", object->name);
+    }
+}
+
+static void prepare(port *gl, const scene *original) {
+    const scene *world = gl->world;
+    if (world->samples > 1 || world->tone.present) {
+        die("the port has no multisampling and no tone mapping");
+    }
+    glCreateVertexArrays(1, &gl->no_vertices);
+    gl->objects = allocate((size_t)world->object_count, sizeof *gl->objects);
+    for (int i = 0; i < world->object_count; i++) {
+        gl->objects[i] = (gpu_object){&world->objects[i], .is_twin = !original->objects[i].text,
+                                      .moves = original->motion};
+        check_object(gl, &gl->objects[i]);
+        upload_textures(world, &gl->objects[i]);
+    }
+    create_targets(gl);
+}
+
 /* A frame ends when the driver has finished it. It is not read back: a software driver's targets
  * are in memory already. */
-static void time_frames(port *gl, scene *world, int frames) {
+static void time_frames(port *gl, scene *original, scene *twins, int frames) {
     double *seconds = allocate((size_t)frames, sizeof *seconds);
-    const double first = world->time;
+    const double first = original->time;
     for (int i = 0; i < frames; i++) {
-        failure error;
-        require(scene_set_time(world, first + (i + 1) / 60.0, &error), &error);
-        const double start = omp_get_wtime();
+        move_to(original, twins, first + (i + 1) / 60.0);
+        const double start = system_seconds();
         draw_frame(gl);
         glFinish();
-        seconds[i] = omp_get_wtime() - start;
+        seconds[i] = system_seconds() - start;
     }
     qsort(seconds, (size_t)frames, sizeof *seconds, by_value);
     printf("{\"renderer\": \"%s\", \"version\": \"%s\", \"frames\": %d, \"median_ms\": %.3f}\n",
@@ -160,17 +199,14 @@ int main(int count, char **words) {
     failure error;
     scene *world = scene_load(words[1], renderer_stages(), NULL, &error);
     require(world, &error);
-    static port gl = {.shader_folder = SHADER_FOLDER};
-    gl.world = world;
+    static port gl;
     const request asked = parse_options(count, words, world, &gl);
-
+    scene *twins = scene_with_twins(world, true, &error);
+    require(twins, &error);
+    move_to(world, twins, world->time);
+    gl.world = twins;
     open_context(asked.software);
-    glCreateVertexArrays(1, &gl.no_vertices);
-    gl.objects = allocate((size_t)world->object_count, sizeof *gl.objects);
-    for (int i = 0; i < world->object_count; i++) {
-        upload_object(world, &world->objects[i], &gl.objects[i]);
-    }
-    create_targets(&gl);
+    prepare(&gl, world);
 
     /* This frame also compiles the shaders, so it is never timed. */
     draw_frame(&gl);
@@ -185,7 +221,7 @@ int main(int count, char **words) {
     save_depth(&gl, asked.depth_path, false);
     save_depth(&gl, asked.stored_depth_path, true);
     if (asked.frames > 0) {
-        time_frames(&gl, world, asked.frames);
+        time_frames(&gl, world, twins, asked.frames);
     }
     return 0;
 }

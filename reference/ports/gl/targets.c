@@ -26,7 +26,7 @@ static target create_target(int width, int height, GLenum color, GLenum depth) {
         made.color = attach(&made, GL_COLOR_ATTACHMENT0, color, GL_LINEAR);
     }
     if (depth) {
-        made.depth = attach(&made, GL_DEPTH_ATTACHMENT, depth, GL_LINEAR);
+        made.depth = attach(&made, GL_DEPTH_ATTACHMENT, depth, GL_NEAREST);
     }
     if (glCheckNamedFramebufferStatus(made.framebuffer, GL_FRAMEBUFFER) !=
         GL_FRAMEBUFFER_COMPLETE) {
@@ -38,6 +38,8 @@ static target create_target(int width, int height, GLenum color, GLenum depth) {
 /* The sampler compares four texels and blends the answers; its border is lit. */
 static target create_shadow_map(int size, GLenum format) {
     const target map = create_target(size, size, GL_NONE, format);
+    glTextureParameteri(map.depth, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+    glTextureParameteri(map.depth, GL_TEXTURE_MAG_FILTER, GL_LINEAR);
     glTextureParameteri(map.depth, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
     glTextureParameteri(map.depth, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_BORDER);
     glTextureParameteri(map.depth, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_BORDER);
@@ -45,34 +47,49 @@ static target create_shadow_map(int size, GLenum format) {
     return map;
 }
 
+static bool is_read(const scene *world, engine_input input) {
+    for (int i = 0; i < world->object_count; i++) {
+        const scene_object *object = &world->objects[i];
+        for (int variable = 0; variable < interface_of(object)->variable_count; variable++) {
+            if (engine_input_of(object, variable) == input) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 void create_targets(port *gl) {
     const scene *world = gl->world;
     const int width = world->width;
     const int height = world->height;
     const bool d3d = gl->setup == SETUP_D3D;
+    const bool reads_screen = is_read(world, ENGINE_SCREEN_TEXTURE);
     const GLenum depth = d3d ? GL_DEPTH_COMPONENT32F : GL_DEPTH_COMPONENT24;
     const GLenum bytes = world->linear ? GL_SRGB8_ALPHA8 : GL_RGBA8;
-    /* A highlight above 1 must survive until the water has dimmed its reflection. */
+    /* A highlight above 1 must survive until the water has dimmed it. */
     const GLenum pictures = world->linear ? GL_RGBA16F : GL_RGBA8;
+    const GLenum color = d3d ? GL_RGBA16F : reads_screen ? pictures : bytes;
 
-    gl->frame = create_target(width, height, d3d ? GL_RGBA16F : bytes, depth);
-    gl->resolved = d3d ? create_target(width, height, GL_RGBA8, GL_NONE) : gl->frame;
+    gl->frame = create_target(width, height, color, depth);
+    gl->resolved =
+        color == GL_RGBA16F ? create_target(width, height, GL_RGBA8, GL_NONE) : gl->frame;
     if (world->sun.present && world->sun.shadow.present) {
         gl->shadow = create_shadow_map(world->sun.shadow.size, depth);
     }
+    const bool reads_depth = is_read(world, ENGINE_DEPTH_TEXTURE);
+    if (reads_screen || reads_depth) {
+        gl->screen = create_target(width, height, pictures, reads_depth ? depth : GL_NONE);
+    }
+    if (is_read(world, ENGINE_VIEW_DEPTH_TEXTURE)) {
+        gl->view_depths =
+            attach(&gl->frame, GL_COLOR_ATTACHMENT0 + VIEW_DEPTH_OUTPUT, GL_R32F, GL_NEAREST);
+    }
     for (int i = 0; i < world->object_count; i++) {
-        if (!is_planar_water(&world->objects[i])) {
-            continue;
+        if (is_mirror(&world->objects[i])) {
+            gl->objects[i].reflection = create_target(width, height, pictures, depth);
         }
-        const bool half = object_param(&world->objects[i], "refraction_half_size")->number[0] != 0;
-        gl->objects[i].reflection = create_target(width, height, pictures, depth);
-        if (!gl->frame.distance) {
-            gl->frame.distance = attach(&gl->frame, GL_COLOR_ATTACHMENT1, GL_R32F, GL_NEAREST);
-        }
-        if (!half && !gl->frame.refraction) {
-            gl->frame.refraction = attach(&gl->frame, GL_COLOR_ATTACHMENT2, pictures, GL_LINEAR);
-        }
-        if (half && !gl->half_refraction.color) {
+        if (world->objects[i].mirror.half_size_refraction && !gl->half_refraction.color) {
             gl->half_refraction =
                 create_target(max_int(width / 2, 1), max_int(height / 2, 1), pictures, depth);
         }
@@ -100,7 +117,12 @@ static picture read_back(const port *gl, GLuint source, GLenum format, sample_ty
 }
 
 picture read_color(const port *gl) {
-    return read_back(gl, gl->resolved.color, GL_RGBA, SAMPLE_UINT8);
+    const picture image = read_back(gl, gl->resolved.color, GL_RGBA, SAMPLE_UINT8);
+    /* A frame is opaque, whatever its shaders wrote. */
+    for (size_t i = 0; i < (size_t)image.width * (size_t)image.height; i++) {
+        ((uint8_t *)image.pixels)[4 * i + 3] = UINT8_MAX;
+    }
+    return image;
 }
 
 picture read_depth(const port *gl, bool as_stored) {

@@ -1,205 +1,152 @@
-/* What the host tells the shaders. OpenGL ignores a uniform that a program does not use. */
+/* Gives each uniform that the driver kept its value, and each sampler its texture. */
 #include "port.h"
 
 #include "base/maths.h"
 
-#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
-static void set_float(GLuint program, const char *name, double value) {
-    glUniform1f(glGetUniformLocation(program, name), (float)value);
+/* Where the driver wants a uniform. */
+typedef struct {
+    GLint location, length, block, offset, array_stride, matrix_stride, is_row_major;
+} placement;
+
+static placement placement_of(GLuint handle, GLuint index) {
+    static const GLenum asked[] = {GL_LOCATION,     GL_ARRAY_SIZE,    GL_BLOCK_INDEX, GL_OFFSET,
+                                   GL_ARRAY_STRIDE, GL_MATRIX_STRIDE, GL_IS_ROW_MAJOR};
+    GLint told[COUNT_OF(asked)];
+    glGetProgramResourceiv(handle, GL_UNIFORM, index, COUNT_OF(asked), asked, COUNT_OF(told), NULL,
+                           told);
+    return (placement){told[0], told[1], told[2], told[3], told[4], told[5], told[6]};
 }
 
-static void set_vec2(GLuint program, const char *name, double x, double y) {
-    glUniform2f(glGetUniformLocation(program, name), (float)x, (float)y);
-}
-
-static void set_vec3(GLuint program, const char *name, dvec3 v) {
-    glUniform3f(glGetUniformLocation(program, name), (float)v.x, (float)v.y, (float)v.z);
-}
-
-/* A mat3 for 3 columns, a mat4x3 for 4. */
-static void set_affine(GLuint program, const char *name, const affine *matrix, int columns) {
-    float values[12];
-    for (int i = 0; i < 12; i++) {
-        values[i] = (float)matrix->m[i % 3][i / 3];
+/* The driver calls an array by its first element, and may put a block's name before a member's. */
+static int variable_named(const shader_interface *declared, char *name, bool is_in_block) {
+    char *last = strrchr(name, '[');
+    if (last && strcmp(last, "[0]") == 0) {
+        *last = '\0';
     }
-    (columns == 3 ? glUniformMatrix3fv : glUniformMatrix4x3fv)(glGetUniformLocation(program, name),
-                                                               1, GL_FALSE, values);
-}
-
-static void set_view(GLuint program, const char *eye, const char *matrix, const view *camera) {
-    set_vec3(program, eye, camera->eye);
-    glUniformMatrix4fv(glGetUniformLocation(program, matrix), 1, GL_TRUE, camera->matrix[0]);
-}
-
-void decode_color(const scene *world, scene_color color, double energy, float rgba[4]) {
-    const double rgb[] = {color.r, color.g, color.b};
-    for (int i = 0; i < 3; i++) {
-        rgba[i] = (float)(energy * (world->linear ? srgb_decode(rgb[i]) : rgb[i]));
+    const char *member = is_in_block && strchr(name, '.') ? strchr(name, '.') + 1 : name;
+    int found = -1;
+    for (int i = 0; i < declared->variable_count; i++) {
+        const shader_variable *variable = &declared->variables[i];
+        if (variable->role <= VARIABLE_SAMPLER &&
+            (strcmp(variable->name, name) == 0 ||
+             (found < 0 && strcmp(variable->name, member) == 0))) {
+            found = i;
+        }
     }
-    rgba[3] = (float)color.a;
+    return found;
 }
 
-static void set_light(GLuint program, const char *name, const scene *world, scene_color color,
-                      double energy) {
+static void set_plain(const shader_variable *variable, placement to, const void *words) {
+    static const PFNGLUNIFORM1FVPROC floats[] = {glUniform1fv, glUniform2fv, glUniform3fv,
+                                                 glUniform4fv};
+    static const PFNGLUNIFORM1IVPROC ints[] = {glUniform1iv, glUniform2iv, glUniform3iv,
+                                               glUniform4iv};
+    static const PFNGLUNIFORM1UIVPROC uints[] = {glUniform1uiv, glUniform2uiv, glUniform3uiv,
+                                                 glUniform4uiv};
+    static const PFNGLUNIFORMMATRIX2FVPROC matrices[3][3] = {
+        {glUniformMatrix2fv, glUniformMatrix2x3fv, glUniformMatrix2x4fv},
+        {glUniformMatrix3x2fv, glUniformMatrix3fv, glUniformMatrix3x4fv},
+        {glUniformMatrix4x2fv, glUniformMatrix4x3fv, glUniformMatrix4fv}};
+    if (variable->columns > 1) {
+        matrices[variable->columns - 2][variable->rows - 2](to.location, to.length, GL_FALSE,
+                                                            words);
+    } else if (variable->type == WORD_FLOAT) {
+        floats[variable->rows - 1](to.location, to.length, words);
+    } else if (variable->type == WORD_UINT) {
+        uints[variable->rows - 1](to.location, to.length, words);
+    } else {
+        ints[variable->rows - 1](to.location, to.length, words);
+    }
+}
+
+static void set_in_block(GLuint block, const shader_variable *variable, placement to,
+                         const uint32_t *words) {
+    const int size = variable->rows * variable->columns;
+    for (int i = 0; i < size * to.length; i++) {
+        const int column = i % size / variable->rows;
+        const int row = i % variable->rows;
+        const int within = to.is_row_major ? row * to.matrix_stride + 4 * column
+                                           : column * to.matrix_stride + 4 * row;
+        glNamedBufferSubData(block, to.offset + i / size * to.array_stride + within, 4, &words[i]);
+    }
+}
+
+static GLuint texture_for(const port *gl, const gpu_object *drawn, int variable, int element) {
+    const scene_object *object = drawn->object;
+    const int param = object->text->sources[variable].param;
+    switch (engine_input_of(object, variable)) {
+    case ENGINE_SCREEN_TEXTURE:
+        return object->mirror.half_size_refraction ? gl->half_refraction.color : gl->screen.color;
+    case ENGINE_DEPTH_TEXTURE:
+        return gl->screen.depth;
+    case ENGINE_VIEW_DEPTH_TEXTURE:
+        return gl->view_depths;
+    case ENGINE_SHADOW_MAP:
+        return gl->shadow.depth;
+    case ENGINE_REFLECTION_TEXTURE:
+        return drawn->reflection.color;
+    case ENGINE_BIAS_TABLE:
+        return drawn->bias_table;
+    default:
+        return param < 0 ? 0 : drawn->textures[param + element];
+    }
+}
+
+void set_object_uniforms(const port *gl, const gpu_object *drawn, const pass *current) {
+    const program *used = drawn->programs[current->kind];
+    const shader_interface *declared = interface_of(drawn->object);
+    uint32_t *words = uniform_words(gl, drawn->object, current);
+    GLint count = 0;
+    glGetProgramiv(used->handle, GL_ACTIVE_UNIFORMS, &count);
+    for (GLuint i = 0; i < (GLuint)count; i++) {
+        char name[256];
+        glGetProgramResourceName(used->handle, GL_UNIFORM, i, sizeof name, NULL, name);
+        const placement to = placement_of(used->handle, i);
+        const int index = variable_named(declared, name, to.block >= 0);
+        if (index < 0) {
+            continue;
+        }
+        const shader_variable *variable = &declared->variables[index];
+        if (to.block >= 0) {
+            set_in_block(used->blocks[to.block], variable, to, words + variable->first_word);
+        } else if (variable->role == VARIABLE_UNIFORM) {
+            set_plain(variable, to, words + variable->first_word);
+        }
+        for (int element = 0; variable->role == VARIABLE_SAMPLER && element < to.length;
+             element++) {
+            const int unit = variable->first_word + element;
+            glBindTextureUnit((GLuint)unit, texture_for(gl, drawn, index, element));
+            glUniform1i(to.location + element, unit);
+        }
+    }
+    free(words);
+    glBindBuffersBase(GL_UNIFORM_BUFFER, 0, used->block_count, used->blocks);
+    const dvec3 rise = affine_row(&current->camera.rays, 1);
+    glUniform4f(glGetUniformLocation(used->handle, "port_floor"), (float)rise.x, (float)rise.y,
+                (float)rise.z, (float)(current->camera.eye.y - current->water_level));
+}
+
+static void set_sky_color(const port *gl, const char *name, scene_color color) {
     float rgba[4];
-    decode_color(world, color, energy, rgba);
-    glUniform3fv(glGetUniformLocation(program, name), 1, rgba);
+    decode_color(gl->world, color, 1, rgba);
+    glUniform3fv(glGetUniformLocation(gl->sky->handle, name), 1, rgba);
 }
 
-void set_pass_uniforms(const port *gl, GLuint program, const pass *current) {
-    const scene *world = gl->world;
-    set_float(program, "time", world->time);
-    set_float(program, "far", world->camera.far);
-    set_float(program, "water_level", current->water_level);
-    set_view(program, "eye", "view_projection", &current->camera);
-    set_affine(program, "view_rays", &current->camera.rays, 3);
-
-    set_light(program, "background", world, world->background, 1);
-    set_light(program, "sky_zenith", world, world->sky.zenith, 1);
-    set_light(program, "sky_horizon", world, world->sky.horizon, 1);
-    set_light(program, "sky_ground", world, world->sky.ground, 1);
-    set_float(program, "sky_falloff", world->sky.falloff);
-
-    set_light(program, "ambient_light", world, world->ambient.color, world->ambient.energy);
-    set_light(program, "sun_light", world, world->sun.color, world->sun.energy);
-    set_vec3(program, "to_sun", dvec3_unit(dvec3_scale(world->sun.direction, -1)));
-    if (gl->shadow.depth) {
-        const scene_shadow *box = &world->sun.shadow;
-        const view sun = sun_view(world);
-        set_view(program, "shadow_center", "shadow_view_projection", &sun);
-        set_float(program, "shadow_bias", box->bias / box->depth);
-        set_float(program, "shadow_normal_bias", box->normal_bias * box->extent / box->size);
+void set_sky_uniforms(const port *gl, const pass *current) {
+    const GLuint handle = gl->sky->handle;
+    const scene_sky *sky = &gl->world->sky;
+    float rays[9];
+    for (int i = 0; i < 9; i++) {
+        rays[i] = (float)current->camera.rays.m[i % 3][i / 3];
     }
-}
-
-/* Godot inverts the node's matrix only where its scale is clearly uneven. */
-static affine normal_matrix(const affine *node) {
-    double shortest = INFINITY;
-    double longest = 0;
-    for (int column = 0; column < 3; column++) {
-        shortest = fmin(shortest, dvec3_length(affine_column(node, column)));
-        longest = fmax(longest, dvec3_length(affine_column(node, column)));
-    }
-    if (shortest >= 0.9 * longest) {
-        return *node;
-    }
-    const affine inverse = affine_inverse(node);
-    return affine_from_columns(affine_row(&inverse, 0), affine_row(&inverse, 1),
-                               affine_row(&inverse, 2), (dvec3){0});
-}
-
-static double number(const scene_object *object, const char *name) {
-    return object_param(object, name)->number[0];
-}
-
-static double steepness_scale(const scene_object *object, const param_value *waves) {
-    double sum = 0;
-    for (int i = 0; i < waves->wave_count; i++) {
-        sum += waves->waves[i].steepness;
-    }
-    return number(object, "normalize_steepness") != 0 && sum > 1 ? 1 / sum : 1;
-}
-
-static void set_waves(GLuint program, const scene *world, const scene_object *object, int index) {
-    const param_spec *spec = &object->stage->params[index];
-    const param_value *list = &object->values[index];
-    const bool sine = spec->type == PARAM_SINE_WAVES;
-    for (int i = 0; i < list->wave_count; i++) {
-        const wave *one = &list->waves[i];
-        const double k = 2 * PI / one->wavelength;
-        const double speed = sine ? one->speed : sqrt(number(object, "gravity") / k);
-        const double length = hypot(one->direction[0], one->direction[1]);
-        const char *const fields[] = {"direction", "k", "phase", "amplitude"};
-        char names[COUNT_OF(fields)][64];
-        for (size_t field = 0; field < COUNT_OF(fields); field++) {
-            (void)snprintf(names[field], sizeof *names, "%s[%d].%s", spec->name, i, fields[field]);
-        }
-        set_vec2(program, names[0], one->direction[0] / length, one->direction[1] / length);
-        set_float(program, names[1], k);
-        set_float(program, names[2], remainder(k * speed * world->time, 2 * PI));
-        set_float(program, names[3],
-                  sine ? one->amplitude : one->steepness * steepness_scale(object, list) / k);
-    }
-}
-
-static void set_parameters(const port *gl, GLuint program, int index) {
-    const scene_object *object = &gl->world->objects[index];
-    GLuint unit = UNIT_FIRST_PARAMETER;
-    for (int i = 0; i < object->stage->param_count; i++) {
-        const char *name = object->stage->params[i].name;
-        const double *v = object->values[i].number;
-        float rgba[4];
-        switch (object->stage->params[i].type) {
-        case PARAM_NUMBER:
-        case PARAM_BOOL:
-            set_float(program, name, v[0]);
-            break;
-        case PARAM_VEC2:
-            set_vec2(program, name, v[0], v[1]);
-            break;
-        case PARAM_VEC3:
-            set_vec3(program, name, (dvec3){v[0], v[1], v[2]});
-            break;
-        case PARAM_COLOR:
-            decode_color(gl->world, (scene_color){v[0], v[1], v[2], v[3]}, 1, rgba);
-            glUniform4fv(glGetUniformLocation(program, name), 1, rgba);
-            break;
-        case PARAM_TEXTURE:
-        case PARAM_COLOR_TEXTURE:
-            glBindTextureUnit(unit, gl->objects[index].textures[i]);
-            glUniform1i(glGetUniformLocation(program, name), (GLint)unit++);
-            break;
-        case PARAM_GERSTNER_WAVES:
-        case PARAM_SINE_WAVES:
-            set_waves(program, gl->world, object, i);
-            break;
-        }
-    }
-}
-
-/* The original's script scrolls the noise, unless the scene fixes the offset. */
-static void set_noise_offset(GLuint program, const scene *world, const scene_object *ocean,
-                             const char *offset, const char *speed) {
-    if (!object_param(ocean, offset)->given) {
-        const double moved = fmod(world->time * number(ocean, speed), number(ocean, "mesh_size"));
-        set_vec2(program, offset, moved, moved);
-    }
-}
-
-/* Godot packs these into a byte each before it lights with them. */
-static void set_rounded(GLuint program, const char *name, const param_value *value) {
-    if (value) {
-        set_float(program, name, (double)rintf((float)value->number[0] * 255) / 255);
-    }
-}
-
-void set_object_uniforms(const port *gl, GLuint program, int index) {
-    const scene_object *object = &gl->world->objects[index];
-    const affine normals = normal_matrix(&object->transform);
-    set_affine(program, "transform", &object->transform, 4);
-    set_affine(program, "normal_matrix", &normals, 3);
-    glUniform3fv(glGetUniformLocation(program, "mesh_offset"), 1, object->mesh_offset);
-    set_parameters(gl, program, index);
-    set_rounded(program, "rounded_roughness", object_param(object, "roughness"));
-    set_rounded(program, "rounded_metallic", object_param(object, "metallic"));
-
-    if (strcmp(object->stage->name, "noise_ocean") == 0) {
-        set_noise_offset(program, gl->world, object, "noise_offset_1", "noise_1_speed");
-        set_noise_offset(program, gl->world, object, "noise_offset_2", "noise_2_speed");
-    }
-    if (object->stage->traits & STAGE_NEEDS_BIAS_TABLE) {
-        glBindTextureUnit(UNIT_BIAS_TABLE, gl->objects[index].bias_table);
-        set_vec2(program, "bias_range", object->bias.low, object->bias.high);
-    }
-    if (is_planar_water(object)) {
-        const view mirror = mirrored_view(gl, object);
-        const bool half_size = number(object, "refraction_half_size") != 0;
-        set_view(program, "mirror_eye", "mirror_view_projection", &mirror);
-        glBindTextureUnit(UNIT_DISTANCE, gl->frame.distance);
-        glBindTextureUnit(UNIT_REFRACTION,
-                          half_size ? gl->half_refraction.color : gl->frame.refraction);
-        glBindTextureUnit(UNIT_REFLECTION, gl->objects[index].reflection.color);
-    }
+    glUniformMatrix3fv(glGetUniformLocation(handle, "view_rays"), 1, GL_FALSE, rays);
+    glUniform1f(glGetUniformLocation(handle, "far_clip_z"), current->camera.is_reversed ? 0 : 1);
+    glUniform1i(glGetUniformLocation(handle, "tide_hasSky"), true);
+    glUniform1f(glGetUniformLocation(handle, "tide_skyFalloff"), (float)sky->falloff);
+    set_sky_color(gl, "tide_skyZenith", sky->zenith);
+    set_sky_color(gl, "tide_skyHorizon", sky->horizon);
+    set_sky_color(gl, "tide_skyGround", sky->ground);
 }
