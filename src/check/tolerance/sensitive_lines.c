@@ -1,3 +1,6 @@
+/* First, since it names a parameter as check/ names a type. */
+#include "scene/shaders/text_stage.h"
+
 #include "check/tolerance/sensitive_lines.h"
 
 #include "check/tolerance/spread.h"

@@ -3,10 +3,8 @@
 #ifndef CHECK_TOLERANCE_SENSITIVE_LINES_H
 #define CHECK_TOLERANCE_SENSITIVE_LINES_H
 
-#include "scene/shaders/text_stage.h"
-
-/* After it, since it has a parameter named as the type `text` is. */
 #include "check/tolerance/drawing.h"
+#include "shader/shader.h"
 
 typedef struct {
     shader_line line;
