@@ -4,6 +4,8 @@
 
 #include <jansson.h>
 
+#define SHADER_KEYS "tests/data/every-key/shaders.json"
+
 static json_t *load_schema(void) {
     failure error;
     char *text = describe_schema(renderer_stages(), &error);
@@ -70,12 +72,23 @@ static void check_used(const char *name, const json_t *schema, const char *path)
     }
 }
 
-static void one_scene_uses_every_key(void **state) {
+static void two_scenes_use_every_key(void **state) {
     (void)state;
     json_t *schema = load_schema();
     json_t *document = json_load_file(EVERY_KEY, 0, NULL);
     mark_used(schema, schema, document);
-    assert_true(check_properties(schema, check_used, EVERY_KEY) > 200);
+    json_decref(document);
+    document = json_load_file(SHADER_KEYS, 0, NULL);
+    mark_used(schema, schema, document);
+    /* The schema cannot know which of a shader's uniforms are textures. */
+    json_t *uniforms =
+        json_object_get(json_array_get(json_object_get(document, "objects"), 0), "params");
+    for (void *at = json_object_iter(uniforms); at; at = json_object_iter_next(uniforms, at)) {
+        mark_used(schema, json_object_get(json_object_get(schema, "definitions"), "texture"),
+                  json_object_iter_value(at));
+    }
+    assert_true(check_properties(schema, check_used, "tests/data/every-key") > 200);
+    scene_free(scene_from_file(SHADER_KEYS));
     json_decref(document);
     json_decref(schema);
 }
@@ -103,22 +116,25 @@ static void the_manual_mentions_every_key(void **state) {
     (void)state;
     byte_buffer format;
     byte_buffer motion;
+    byte_buffer shaders;
     failure error;
     char *manual = NULL;
     assert_true(file_read(NULL, "docs/scene.md", 1 << 20, &format, &error));
     assert_true(file_read(NULL, "docs/motion.md", 1 << 20, &motion, &error));
-    assert_true(asprintf(&manual, "%s%s", format.data, motion.data) > 0);
+    assert_true(file_read(NULL, "docs/shaders.md", 1 << 20, &shaders, &error));
+    assert_true(asprintf(&manual, "%s%s%s", format.data, motion.data, shaders.data) > 0);
     json_t *schema = load_schema();
     check_properties(schema, check_mentioned, manual);
     json_decref(schema);
     free(manual);
+    free(shaders.data);
     free(motion.data);
     free(format.data);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(one_scene_uses_every_key),
+        cmocka_unit_test(two_scenes_use_every_key),
         cmocka_unit_test(its_meshes_instances_and_textures_keep_their_bits),
         cmocka_unit_test(the_manual_mentions_every_key)};
     return cmocka_run_group_tests(tests, NULL, NULL);

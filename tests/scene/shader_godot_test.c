@@ -7,7 +7,7 @@ static const char material[] =
     "shader_type spatial;\nrender_mode cull_disabled, blend_add;\n"
     "uniform vec3 tint : source_color = vec3(0.5, 1.0, 0.0);\n"
     "uniform vec4 unset : source_color;\n"
-    "uniform float list[3] = {7.0, 8.0, 9.0};\n"
+    "uniform float list[3];\n"
     "uniform float time; uniform int input = 2; instance uniform float own; global uniform mat2 "
     "m;\n"
     "uniform sampler2D picture : source_color, filter_nearest, repeat_disable;\n"
@@ -30,8 +30,8 @@ static void uniforms_take_godots_defaults_and_hints(void **state) {
     const scene_object *object = world->objects;
     const param_spec *time = &object->stage->params[stage_find_param(object->stage, "time")];
     assert_int_equal(engine_input_of(object, time->variable), ENGINE_NOTHING);
-    const param_value *picture = object_param(object, "picture");
-    assert_true(picture->srgb && picture->filter == FILTER_NEAREST && picture->wrap == WRAP_CLAMP);
+    const param_value *image = object_param(object, "picture");
+    assert_true(image->srgb && image->filter == FILTER_NEAREST && image->wrap == WRAP_CLAMP);
     assert_null(object_param(object, "behind"));
     const unsigned wanted = STAGE_READS_SCREEN | STAGE_BLENDED | STAGE_TWO_SIDED;
     assert_int_equal(object->stage->traits & wanted, wanted);

@@ -34,7 +34,8 @@ static void clear(void *asset) {
     asset_release(block->stage.code);
 }
 
-double engine_default(const text_stage *text, int param, int index) {
+/* What number `index` of a parameter is when neither the scene nor the text gives it. */
+static double engine_default(const text_stage *text, int param, int index) {
     const shader_variable *variable = param_variable(text, param);
     if (text->schema.params[param].type == PARAM_COLOR) {
         return index % 4 == 3;

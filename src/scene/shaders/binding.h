@@ -21,7 +21,4 @@ bool text_stage_mark_player(text_stage *text, int param);
 bool text_stage_check(const scene_object *object, const json_node *node,
                       const warning_sink *warnings);
 
-/* What number `index` of a parameter is when neither the scene nor the text gives it. */
-double engine_default(const text_stage *text, int param, int index);
-
 #endif

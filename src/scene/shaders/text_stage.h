@@ -32,8 +32,8 @@ typedef struct text_stage {
 extern const char *const conventions_names[], *const cull_names[], *const depth_test_names[],
                                                                        *const blend_names[];
 
-static inline const shader_variable *param_variable(const text_stage *text, int param) {
-    return &shader_interface_of(text->program)->variables[text->schema.params[param].variable];
+static inline const shader_variable *param_variable(const text_stage *owner, int param) {
+    return &shader_interface_of(owner->program)->variables[owner->schema.params[param].variable];
 }
 
 /* ENGINE_NOTHING if the variable takes its parameter's value. */

@@ -2,7 +2,6 @@
 
 #include "base/json_build.h"
 #include "base/strings.h"
-#include "scene/shaders/binding.h"
 #include "scene/suggest.h"
 
 #include <stdlib.h>
@@ -132,7 +131,7 @@ static bool read_element(const param_spec *param, int size, const json_node *nod
                : REFUSE(node, "a flat list of %d values, for a %s", size, param->meaning);
 }
 
-/* A list of elements, or of all their numbers. */
+/* A list of elements, or of all their numbers. The rest keep their defaults. */
 static bool read_array(const text_stage *text, int index, const json_node *node, double *numbers) {
     const param_spec *param = &text->schema.params[index];
     const size_t length = (size_t)param_variable(text, index)->length;
@@ -144,10 +143,6 @@ static bool read_array(const text_stage *text, int index, const json_node *node,
     if (!json_is_array(node->value) || filled > length * size || filled % size) {
         return REFUSE(node, "a list of at most %zu whole elements, for a %s", length,
                       param->meaning);
-    }
-    /* Godot clears the elements that are left. OpenGL leaves them as they were. */
-    for (size_t i = filled; text->code->material && i < length * size; i++) {
-        numbers[i] = engine_default(text, index, (int)i);
     }
     bool read = !is_flat || read_scalars(param, node, numbers);
     for (size_t i = 0; read && !is_flat && i < count; i++) {
