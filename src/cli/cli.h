@@ -54,8 +54,8 @@ struct cli_call {
     bool failed;
 };
 
-extern const cli_command render_command, check_command, diff_command, height_command, probe_command,
-    export_command, init_command, stages_command, bench_command;
+extern const cli_command render_command, check_command, diff_command, lint_command, height_command,
+    probe_command, export_command, init_command, stages_command, bench_command;
 
 /* Prints "tidemark: <message>" and returns EXIT_TROUBLE. */
 __attribute__((format(printf, 2, 3))) int cli_fail(cli_call *call, const char *format, ...);

@@ -9,9 +9,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const cli_command *const commands[] = {&render_command, &check_command,  &diff_command,
-                                              &probe_command,  &height_command, &export_command,
-                                              &init_command,   &stages_command, &bench_command};
+static const cli_command *const commands[] = {
+    &render_command, &check_command,  &diff_command, &lint_command,   &probe_command,
+    &height_command, &export_command, &init_command, &stages_command, &bench_command};
 enum { COMMAND_COUNT = sizeof commands / sizeof(const cli_command *) };
 
 /* Erases the progress bar, if there is one. */
