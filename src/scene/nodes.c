@@ -17,6 +17,7 @@ json_node node_item(const json_node *parent, size_t index) {
 }
 
 void node_blame(const json_node *node) {
+    failure *error = node->error;
     char path[PATH_CAPACITY] = "";
     for (; node->parent; node = node->parent) {
         char rest[PATH_CAPACITY];
@@ -29,7 +30,7 @@ void node_blame(const json_node *node) {
         }
     }
     if (path[0]) {
-        failure_prefix(node->error, "%s", path);
+        failure_prefix(error, "%s", path);
     }
 }
 

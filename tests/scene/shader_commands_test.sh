@@ -67,4 +67,31 @@ test_an_object_with_a_shader_floats() {
         "$scratch/out/uniforms.json"
 }
 
+test_init_writes_an_effect_as_text_that_draws_it() {
+    cd "$scratch"
+    expect_exit 0 "$TIDEMARK" init gerstner-ocean -o native.json
+    expect_exit 0 "$TIDEMARK" init gerstner-ocean --shader -o sea.json
+    draw sea.json text
+    [[ ! -s stderr ]] || fail "$(cat stderr)"
+    expect_exit 0 "$TIDEMARK" check native.json text.png "${small[@]}"
+    echo 'not GLSL' >>sea.frag
+    expect_refusal "sea.frag:$(wc -l <sea.frag):" "$TIDEMARK" render sea.json -o text.png
+}
+
+test_init_writes_all_of_its_files_or_none() {
+    mkdir "$scratch/here"
+    echo mine >"$scratch/here/lawn.frag"
+    expect_refusal 'lawn.frag: the file exists' "$TIDEMARK" init grass --shader -o "$scratch/here/lawn.json"
+    [[ $(ls -A "$scratch/here") == lawn.frag && $(cat "$scratch/here/lawn.frag") == mine ]]
+    expect_refusal 'name the scene with -o' "$TIDEMARK" init grass --shader
+}
+
+test_init_finds_a_gdshader_from_the_scenes_folder() {
+    mkdir "$scratch/scenes"
+    cp -r tests/scene/shaders "$scratch/in"
+    expect_exit 0 "$TIDEMARK" init "$scratch/in/material.gdshader" -o "$scratch/scenes/a.json"
+    expect_text "$scratch/scenes/a.json" '"../in/material.gdshader"'
+    draw "$scratch/scenes/a.json" shown
+}
+
 run_tests

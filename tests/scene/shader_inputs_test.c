@@ -138,6 +138,9 @@ static void includes_are_found_from_their_includer_and_are_inputs(void **state) 
     assert_string_equal(world->source->inputs[4], scratch_path("lib/inner.glsl"));
     scene_free(world);
     assert_object_refused(SHADER(""), "lib/chunk");
+    load_notes notes;
+    assert_null(load_object(&notes, SHADER("")));
+    assert_null(strstr(notes.error.message, "shader: objects[0]"));
 }
 
 static void text_comes_from_memory_too(void **state) {

@@ -166,7 +166,9 @@ static int open_beside(const file_finder *finder, const char *name, const char *
     int place = -1;
     if (!joined) {
         (void)FAIL_MEMORY(finder->error);
-    } else if (!in_memory(finder, joined).bytes && in_memory(finder, name).bytes) {
+    } else if (in_memory(finder, joined).bytes) {
+        place = open_from_scene(finder, joined);
+    } else if (in_memory(finder, name).bytes) {
         place = open_from_scene(finder, name);
     } else {
         place = is_on_disk ? open_on_disk(finder, folder, rest) : open_from_scene(finder, joined);
