@@ -1,51 +1,51 @@
 #!/usr/bin/env bash
-# The HTML report in headless Chromium ($CHROMIUM, or chromium on the PATH), worked by page_user.js.
+# Makes a report of each kind, which page/browse.js then works in Chromium and in Firefox.
 # shellcheck source=tests/support/harness.sh
 source tests/support/harness.sh
 
-readonly scene=tests/reports/scene.json
+readonly scene=$PWD/tests/reports/scene.json browse=$PWD/tests/reports/page/browse.js
+# Small, since every pixel is read, but taller than one band of the page's data.
+readonly size=(--size 36x66)
 
-# Leaves what page_user.js saw in $scratch/seen.json.
-browse() {
-    local flags=(--headless --disable-gpu --disable-quic --no-first-run --disable-sync
-        --disable-background-networking --disable-component-update
-        '--host-resolver-rules=MAP * ~NOTFOUND' --user-data-dir="$scratch/profile")
-    # Chromium cannot use its sandbox as root.
-    ((EUID != 0)) || flags+=(--no-sandbox)
-    { cat "$1" && echo '<script type="module">' && cat tests/reports/page_user.js &&
-        echo '</script>'; } >"$scratch/used.html"
-    "${CHROMIUM:-chromium}" "${flags[@]}" --window-size=1200,900 --virtual-time-budget=5000 \
-        --dump-dom "file://$scratch/used.html" 2>"$scratch/log" |
-        sed -n 's/.*<output>\(.*\)<\/output>.*/\1/p' | base64 -d >"$scratch/seen.json"
-    [[ -s $scratch/seen.json ]] || fail "the page did not finish: $(tail "$scratch/log")"
+# render NAME OPTION...
+render() {
+    "$TIDEMARK" render "$scene" "${size[@]}" -o "$1.png" --linear "$1.pfm" --depth "$1-depth.pfm" "${@:2}"
 }
 
-expect_seen() {
-    jq -e --slurpfile report "$scratch/report.json" "$1" "$scratch/seen.json" >/dev/null ||
-        fail "not so: $1 in $(cat "$scratch/seen.json")"
+# report NAME STATUS ARGUMENT...
+report() {
+    expect_exit "$2" "$TIDEMARK" "${@:3}" --report "$1.html" --json "$1.json"
+    ! grep -qE '(src|href)="[^d#]|url\(' "$1.html" || fail "$1.html needs another file"
 }
 
-test_the_viewer() {
-    local capture="$scratch/<img src=x onerror=document.title=1>.png"
-    "$TIDEMARK" render $scene -o "$capture" --depth "$scratch/depth.exr" --set rock.unshaded=true
-    expect_exit 1 "$TIDEMARK" check $scene "$capture" --depth "$scratch/depth.exr" \
-        --report "$scratch/report.html" --json "$scratch/report.json"
-    ! grep -qE '(src|href)="[^d]|url\(' "$scratch/report.html" || fail "the page needs another file"
-    browse "$scratch/report.html"
+write_suite() {
+    jq -n --arg scene "$scene" '{checks: [
+        {name: "right", capture: "right.png"}, {name: "too large", capture: "right.png", size: [8, 8]},
+        {name: "moved", capture: "wrong.png"}, {name: "gone", capture: "gone.png"}]
+        | map({scene: $scene, size: [36, 66]} + .)}' >checks.json
+}
 
-    expect_seen '.title == "tidemark: fail" and .errors == []'
-    expect_seen '.text | contains("<img src=x") and contains("rock.unshaded is true")'
-    expect_seen '.views | keys == ["capture", "difference", "flicker", "reference", "tolerance", "wipe"]'
-    expect_seen '[.views | del(.flicker)[]] | unique | length == 5'
-    expect_seen '(.flickered | unique) == ([.views.reference, .views.capture] | sort)'
-    # It opens on the worst pixel, where the rock shows its plain albedo.
-    # shellcheck disable=SC2016
-    expect_seen '.opening | contains("(\($report[0].color.at | join(", "))): wrong colour")'
-    expect_seen '.opening | test("capture +160 128 96, depth 1[0-9]\\.[0-9]{3}\n")'
-    # The corner is sky, #87b5e0, at the far plane.
-    expect_seen '.corner | test("\\(0, 0\\): same\nreference +135 181 224, depth 100.00\n")'
-    expect_seen '.corner | test("allowed +13[3-5]-13[5-7] ")'
-    expect_seen '.after_key | contains("(1, 0)")'
+test_the_page_in_browsers() {
+    cd "$scratch"
+    # The rock is far off. The sea is off by less than a lone pixel may be, in colour and in depth.
+    local mistakes=(--set 'rock.transform.position=1.5,1,2' --set 'sea.albedo=#407ba6'
+        --set 'sea.transform.position=0,0.002,0')
+    render right
+    render wrong "${mistakes[@]}"
+    cp wrong.png '<img src=x onerror=alert(1)>.png'
+
+    report check 1 check "$scene" '<img src=x onerror=alert(1)>.png' --depth wrong-depth.pfm \
+        "${size[@]}" --set sun.energy=1 --ignore 0,0,4,2 --no-diagnosis
+    report check-floats 1 check "$scene" wrong.pfm "${size[@]}" --no-diagnosis
+    report diff-floats 1 diff right.pfm wrong.pfm --tolerance 0.001 --max-pixels 3
+    report diff-depth 1 diff right-depth.pfm wrong-depth.pfm --tolerance 0.005
+    # Two dumps of 2000x400 that differ in one pixel.
+    head -c 800000 /dev/zero >black.raw
+    { head -c 403003 black.raw && printf '\377' && head -c 396996 black.raw; } >speck.raw
+    report lone 1 diff black.raw speck.raw --raw r8 --size 2000x400 --no-diagnosis
+    write_suite
+    report suite 1 check --suite checks.json --no-diagnosis
+    node "$browse" >log || fail "$(cat log)"
 }
 
 run_tests

@@ -1,96 +1,189 @@
-/* The report as one page that needs no other file. Without scripts it still shows every summary and
- * picture; page.js turns the pictures into a viewer. */
-#include "check/report/plates.h"
+/* The report as one page that needs no other file. Without scripts it shows all of its words and a
+ * heat map; with them, each finding's layers become a viewer. */
+#include "base/system.h"
+#include "check/page_data.h"
+#include "check/report/page/results.h"
 #include "check/report/report.h"
 
-#define EMBED(name, file)                                                                    \
-    __asm__(".pushsection .rodata\n" #name ":\n.incbin \"" file "\"\n.byte 0\n.popsection"); \
-    extern const char(name)[] __attribute__((visibility("hidden")))
+#include <inttypes.h>
+#include <string.h>
 
-EMBED(report_page_style, "src/check/report/page.css");
-EMBED(report_page_script, "src/check/report/page.js");
+EMBED_TEXT(page_theme_style, "src/check/report/page/style/theme.css");
+EMBED_TEXT(page_check_style, "src/check/report/page/style/check.css");
+EMBED_TEXT(page_overview_style, "src/check/report/page/style/overview.css");
+EMBED_TEXT(page_viewer_style, "src/check/report/page/style/viewer.css");
+EMBED_TEXT(page_viewer_markup, "src/check/report/page/viewer.html");
+EMBED_TEXT(page_dom_script, "src/check/report/page/script/dom.js");
+EMBED_TEXT(page_results_script, "src/check/report/page/script/results.js");
+EMBED_TEXT(page_layer_script, "src/check/report/page/script/layer.js");
+EMBED_TEXT(page_numbers_script, "src/check/report/page/script/numbers.js");
+EMBED_TEXT(page_pictures_script, "src/check/report/page/script/pictures.js");
+EMBED_TEXT(page_legend_script, "src/check/report/page/script/legend.js");
+EMBED_TEXT(page_inspector_script, "src/check/report/page/script/inspector.js");
+EMBED_TEXT(page_stage_script, "src/check/report/page/script/stage.js");
+EMBED_TEXT(page_gestures_script, "src/check/report/page/script/gestures.js");
+EMBED_TEXT(page_viewer_script, "src/check/report/page/script/viewer.js");
+EMBED_TEXT(page_overview_script, "src/check/report/page/script/overview.js");
+EMBED_TEXT(page_main_script, "src/check/report/page/script/main.js");
 
-static void add_base64(const byte_buffer *bytes, text *out) {
-    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    for (size_t at = 0; at < bytes->size; at += 3) {
-        const size_t count = bytes->size - at < 3 ? bytes->size - at : 3;
-        uint32_t bits = 0;
-        for (size_t i = 0; i < count; i++) {
-            bits |= (uint32_t)bytes->data[at + i] << (16 - 8 * i);
+static const char *const verdict_words[] = {"Pass", "Fail", "Cannot judge"};
+static const tide_verdict worst_first[] = {TIDE_FAIL, TIDE_CANNOT_JUDGE, TIDE_PASS};
+
+/* The modules become one, each after those that it uses, so their imports are left out. */
+static void add_script(text *out) {
+    const char *const modules[] = {
+        page_dom_script,      page_results_script, page_layer_script,     page_numbers_script,
+        page_pictures_script, page_legend_script,  page_inspector_script, page_stage_script,
+        page_gestures_script, page_viewer_script,  page_overview_script,  page_main_script};
+    text_add(out, "<script type=\"module\">\n");
+    for (size_t i = 0; i < COUNT_OF(modules); i++) {
+        const char *at = modules[i];
+        for (const char *import = NULL; (import = strstr(at, "\nimport "));) {
+            text_add_bytes(out, at, (size_t)(import - at));
+            at = strchr(import, ';') + 1;
         }
-        char group[4] = {'=', '=', '=', '='};
-        for (size_t i = 0; i <= count; i++) {
-            group[i] = digits[bits >> (18 - 6 * i) & 63];
-        }
-        text_add_bytes(out, group, sizeof group);
+        text_add(out, "%s", at);
+    }
+    text_add(out, "</script>\n");
+}
+
+static void add_text(const text *markup, text *out) {
+    text_add_bytes(out, text_string(markup), markup->length);
+}
+
+static void add_verdict(tide_verdict verdict, text *out) {
+    text_add(out, "<b class=\"verdict %s\">%s</b> ", verdict_name(verdict), verdict_words[verdict]);
+}
+
+static void add_lead(const finding *found, text *out) {
+    if (found->cause) {
+        text_add(out, "<code class=\"cause\">%s</code> ", found->cause);
+    }
+    if (found->verdict != TIDE_PASS) {
+        text_add_markup(out, text_string(&found->explanation));
+        return;
+    }
+    text_add(out, "%" PRIu64 " pixels wrong, %" PRIu64 " excused, %.3g%% ignored",
+             finding_wrong(found), finding_excused(found), 100 * finding_ignored_share(found));
+    if (found->undetermined > 0) {
+        text_add(out, ", %" PRIu64 " undetermined", found->undetermined);
+    }
+    if (found->judged && !finding_judged(found, TIDE_CAPTURE_COLOR)) {
+        text_add(out, "; the lit colour was not judged");
     }
 }
 
-static void add_plates(const finding *found, text *out) {
-    static const char *const names[PLATE_COUNT] = {
-        "reference", "capture", "difference",      "tolerance",    "low",
-        "high",      "marks",   "reference-depth", "capture-depth"};
-    const bool is_color_worst = found->color.pixels > 0;
-    const error_tally *worst = is_color_worst ? &found->color : &found->depth;
-    text_add(out, "<div class=\"plates\" data-x=\"%d\" data-y=\"%d\">\n",
-             worst->pixels > 0 ? worst->x : found->width / 2,
-             worst->pixels > 0 ? worst->y : found->height / 2);
-    for (int i = 0; i < PLATE_COUNT; i++) {
-        if (found->plates[i].data) {
-            text_add(out, "<figure%s><img alt=\"%s\" src=\"data:image/png;base64,",
-                     i >= PLATE_LOW ? " hidden" : "", names[i]);
-            add_base64(&found->plates[i], out);
-            text_add(out, "\"><figcaption>%s</figcaption></figure>\n", names[i]);
+/* The terminal's lines, each a label and a value, or more of the value before. The lead has given
+ * the cause. */
+static void add_summary(const finding *found, text *out) {
+    text lines = {0};
+    describe_finding(found, &lines);
+    out->failed |= lines.failed;
+    text_add(out, "<dl class=\"summary\">\n");
+    for (char *line = lines.failed ? NULL : lines.data; line && *line;) {
+        char *end = strchr(line, '\n');
+        *end = '\0';
+        const char *label = line + 2;
+        const int size = (int)strcspn(label, " ");
+        if (line != lines.data || found->verdict == TIDE_PASS) {
+            text_add(out, size > 0 ? "<dt>%.*s</dt><dd>" : "%.*s<dd>", size, label);
+            text_add_markup(out, label + size);
+            text_add(out, "</dd>\n");
         }
+        line = end + 1;
     }
+    text_add(out, "</dl>\n");
+    text_free(&lines);
+}
+
+static void add_place(const char *name, uint64_t pixels, pixel_region box, text *out) {
+    text_add(out, "<template class=\"place\" data-pixels=\"%" PRIu64 "\" data-box=\"%d %d %d %d\">",
+             pixels, box.left, box.top, box.right - box.left, box.bottom - box.top);
+    text_add_markup(out, name);
+    text_add(out, "</template>\n");
+}
+
+static void add_pictures(const finding *found, const page_data *page, text *out) {
+    text_add(out, "<div class=\"pictures\">\n");
+    add_text(&page->still, out);
+    for (int i = 0; i < found->object_count; i++) {
+        const wrong_object *object = &found->objects[i];
+        add_place(text_string(&object->name), object->pixels, object->box, out);
+    }
+    if (found->object_count == 0 && finding_wrong(found) > 0) {
+        add_place("all wrong pixels", finding_wrong(found), found->box, out);
+    }
+    add_text(&page->layers, out);
     text_add(out, "</div>\n");
 }
 
-/* In the order of the marks, which is how the script names a pixel's fate. */
-static void add_legend(text *out) {
-    static const char *const others[] = {"same", "ignored", "wrong colour", "wrong depth"};
-    text_add(out, "<ul id=\"legend\">\n");
-    for (int mark = 0; mark < MARK_COUNT; mark++) {
-        text_add(out, "<li><i style=\"background:#%06x\"></i>%s</li>\n", mark_color(mark),
-                 mark < EXCUSE_COUNT ? excuse_name((excuse)mark) : others[mark - EXCUSE_COUNT]);
+static void add_finding(const finding *found, size_t number, text *out) {
+    static const page_data nothing;
+    const page_data *page = found->page ? found->page : &nothing;
+    text_add(out, "<article class=\"check\" id=\"check-%zu\">\n<div class=\"top\"><header><h1>",
+             number);
+    add_verdict(found->verdict, out);
+    text_add_markup(out, text_string(&found->name));
+    text_add(out, "</h1>\n<p class=\"lead\">");
+    add_lead(found, out);
+    if (found->warning_count > 0) {
+        text_add(out, " <small>%d warning%s below</small>", found->warning_count,
+                 found->warning_count == 1 ? "" : "s");
     }
-    text_add(out, "</ul>\n");
+    text_add(out, "</p>\n<dl class=\"sides\">\n");
+    add_text(&page->sides, out);
+    text_add(out, "</dl></header>\n");
+    if (page->still.length > 0) {
+        add_pictures(found, page, out);
+    }
+    text_add(out, "</div>\n");
+    add_text(&page->sources, out);
+    add_summary(found, out);
+    text_add(out, "</article>\n");
 }
 
-static void add_finding(const finding *found, bool is_open, text *out) {
-    text details = {0};
-    describe_finding(found, &details);
-    out->failed |= details.failed;
-
-    const char *verdict = verdict_name(found->verdict);
-    text_add(out, "<details%s><summary><b class=\"%s\">%s</b> ", is_open ? " open" : "", verdict,
-             verdict);
+static void add_row(const finding *found, size_t number, text *out) {
+    text_add(out, "<li data-verdict=\"%s\"><a href=\"#check-%zu\">", verdict_name(found->verdict),
+             number);
+    add_verdict(found->verdict, out);
+    text_add(out, "<span class=\"name\">");
     text_add_markup(out, text_string(&found->name));
-    text_add(out, " <code>%s</code></summary>\n<pre>", found->cause ? found->cause : "");
-    text_add_markup(out, text_string(&details));
-    text_add(out, "</pre>\n");
-    if (found->plates[PLATE_REFERENCE].data) {
-        add_plates(found, out);
+    text_add(out, "</span> <span class=\"lead\">");
+    add_lead(found, out);
+    text_add(out, "</span></a></li>\n");
+}
+
+static void add_overview(const tide_report *report, text *out) {
+    text_add(out, "<nav id=\"steps\" aria-label=\"Checks\"><a href=\"#overview\">All checks</a>"
+                  "</nav>\n<section id=\"overview\">\n<h1>");
+    add_verdict(report_verdict(report), out);
+    describe_totals(report, out);
+    text_add(out, "</h1>\n<ol>\n");
+    for (size_t k = 0; k < COUNT_OF(worst_first); k++) {
+        for (size_t i = 0; i < report->count; i++) {
+            if (report->findings[i].verdict == worst_first[k]) {
+                add_row(&report->findings[i], i + 1, out);
+            }
+        }
     }
-    text_add(out, "</details>\n");
-    text_free(&details);
+    text_add(out, "</ol>\n</section>\n");
 }
 
 void report_as_html(const tide_report *report, text *out) {
     text_add(out,
              "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
              "<meta name=\"viewport\" content=\"width=device-width\">\n"
-             "<title>tidemark: %s</title>\n<style>\n%s</style>\n<h1>tidemark</h1>\n",
-             verdict_name(report_verdict(report)), report_page_style);
+             "<title>%s - tidemark</title>\n<style>\n%s%s%s%s</style>\n<main>\n",
+             verdict_words[report_verdict(report)], page_theme_style, page_check_style,
+             page_overview_style, page_viewer_style);
     if (report_is_list(report)) {
-        text_add(out, "<p>");
-        describe_totals(report, out);
-        text_add(out, "</p>\n");
+        add_overview(report, out);
     }
     for (size_t i = 0; i < report->count; i++) {
-        const finding *found = &report->findings[i];
-        add_finding(found, report->count == 1 || found->verdict != TIDE_PASS, out);
+        add_finding(&report->findings[i], i + 1, out);
     }
-    add_legend(out);
-    text_add(out, "<script type=\"module\">\n%s</script>\n</html>\n", report_page_script);
+    text_add(out, "</main>\n%s", page_viewer_markup);
+    add_result_table(out);
+    add_script(out);
+    text_add(out, "</html>\n");
 }
