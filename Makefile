@@ -100,5 +100,5 @@ clean:
 	rm -rf $(BUILD)
 
 include tests/tests.mk
-include $(filter-out tests/tests.mk,$(sort $(shell find $(wildcard bench packaging reference src tests) -name '*.mk')))
+include $(filter-out tests/tests.mk,$(sort $(shell find $(wildcard bench integrations packaging reference src tests) -name '*.mk')))
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

@@ -5,7 +5,7 @@ INCLUDEDIR ?= $(PREFIX)/include
 DATADIR ?= $(PREFIX)/share
 ARCHIVE := $(BUILD)/tidemark-$(VERSION).tar.gz
 DISTRIBUTED := .ci .clang-format .clang-tidy .gitattributes .gitignore LICENSE Makefile README.md \
-	setup.sh bench docs examples include packaging reference scenes src tests
+	action.yml setup.sh bench docs examples include integrations packaging reference scenes src tests
 
 .PHONY: install dist test-archive
 

@@ -1,6 +1,6 @@
 # `make lint` checks everything, and LINT_FILES='...' only some C files. The lane sources are
 # analysed once, as AVX2; the lane layer's own tests cover each back end's header.
-SOURCE_FOLDERS := $(wildcard .ci bench examples include packaging reference src tests)
+SOURCE_FOLDERS := $(wildcard .ci bench examples include integrations packaging reference src tests)
 find_sources = $(sort $(shell find $(SOURCE_FOLDERS) -name node_modules -prune -o -name '$1' -print))
 LINT_FILES ?= $(call find_sources,*.[ch]) $(call find_sources,*.cpp)
 LINT_FLAGS += $(CPPFLAGS) $(REQUIRED) $(EACH_ISA) -Itests -Ireference $(WARNINGS)

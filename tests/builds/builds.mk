@@ -31,7 +31,7 @@ test-sanitizers test-races: export SAME_BITS_SCENES = \
 
 # These test other programs and the installed files, in which a sanitizer has nothing to find.
 UNSANITIZED := tests/packaging/% tests/ports/% tests/stages/% tests/webgl2/% tests/reports/page_test.sh
-UNSANITIZED += tests/interface/% tests/structure/%
+UNSANITIZED += tests/integrations/% tests/interface/% tests/structure/%
 # A sanitizer cannot start under a cap on address space.
 UNSANITIZED += tests/scene/limits_test.sh
 # UBSan's pointer checks make the inlined lane code take fifty times as long to compile, so there
