@@ -23,8 +23,6 @@ run_one() {
     fi
 }
 
-# Tests share the cores, so an OpenMP thread with nothing to do should not spin on one.
-export OMP_WAIT_POLICY=passive
 export UBSAN_OPTIONS=halt_on_error=1:print_stacktrace=1
 
 started=0
