@@ -19,7 +19,7 @@ const backend *backend_find(const char *name, failure *error);
 /* The one that every CPU of this architecture runs. Scenes point at its parameter tables. */
 const backend *backend_baseline(void);
 
-/* This back end's build of a scene's stage. */
+/* This back end's build of a scene's stage; null for one that is not built in. */
 const stage *backend_stage(const backend *kernels, const stage_schema *schema);
 
 #endif

@@ -34,9 +34,11 @@ const backend *backend_find(const char *name, failure *error) {
 }
 
 const stage *backend_stage(const backend *kernels, const stage_schema *schema) {
-    int index = 0;
-    while (strcmp(kernels->stages[index]->schema.name, schema->name) != 0) {
-        index++;
+    const stage_catalogue *known = &backend_baseline()->catalogue;
+    for (int i = 0; i < known->count; i++) {
+        if (known->stages[i] == schema) {
+            return kernels->stages[i];
+        }
     }
-    return kernels->stages[index];
+    return NULL;
 }

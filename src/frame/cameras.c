@@ -46,16 +46,27 @@ lens sun_lens(const scene_sun *sun, dvec3 origin) {
                   .orthographic = true};
 }
 
+static dvec3 column_lengths(const affine *transform) {
+    return (dvec3){dvec3_length(affine_column(transform, 0)),
+                   dvec3_length(affine_column(transform, 1)),
+                   dvec3_length(affine_column(transform, 2))};
+}
+
+bool is_evenly_scaled(const affine *transform) {
+    const dvec3 size = column_lengths(transform);
+    return fmin(fmin(size.x, size.y), size.z) >= 0.9 * fmax(fmax(size.x, size.y), size.z);
+}
+
 affine normal_matrix(const affine *transform) {
     const dvec3 x = affine_column(transform, 0);
     const dvec3 y = affine_column(transform, 1);
     const dvec3 z = affine_column(transform, 2);
-    const double shortest = fmin(fmin(dvec3_length(x), dvec3_length(y)), dvec3_length(z));
-    const double longest = fmax(fmax(dvec3_length(x), dvec3_length(y)), dvec3_length(z));
-    if (shortest >= 0.9 * longest) {
+    if (is_evenly_scaled(transform)) {
         return affine_from_columns(x, y, z, (dvec3){0});
     }
     /* The inverse transpose but for its size, which normalising removes; so a scale of 0 works. */
+    const dvec3 size = column_lengths(transform);
+    const double longest = fmax(fmax(size.x, size.y), size.z);
     const double factor = (affine_determinant(transform) < 0 ? -1 : 1) / (longest * longest);
     return affine_from_columns(dvec3_scale(dvec3_cross(y, z), factor),
                                dvec3_scale(dvec3_cross(z, x), factor),

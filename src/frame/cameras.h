@@ -18,7 +18,9 @@ lens camera_lens(const scene *world, const scene_camera *camera, dvec3 origin);
 /* The shadow map's camera, at the middle of its box's sunward face. */
 lens sun_lens(const scene_sun *sun, dvec3 origin);
 
-/* Godot's: the transform itself, unless its scale is clearly uneven. It has no translation. */
+/* Godot turns normals by the transform itself unless its scale is clearly uneven. The matrix has no
+ * translation. */
+bool is_evenly_scaled(const affine *transform);
 affine normal_matrix(const affine *transform);
 
 #endif

@@ -1,7 +1,9 @@
-/* What all of a frame's passes share: its camera and lights, and the record of each pass. */
+#include "frame/passes.h"
+
 #include "frame/cameras.h"
 #include "frame/colors.h"
-#include "frame/frame.h"
+#include "frame/draws.h"
+#include "frame/shader_draws.h"
 
 static sky_colors sky_of(const scene *world) {
     const scene_sky *sky = &world->sky;
@@ -23,7 +25,8 @@ static lights lights_of(const scene *world) {
                     .sky = sky_of(world)};
 }
 
-frame frame_begin(renderer *drawer, const scene *world, const frame_request *request) {
+frame frame_begin(renderer *drawer, const scene *world, const frame_request *request,
+                  failure *error) {
     static const variation none = {0};
     const variation *varied = request->variation ? request->variation : &none;
     const dvec3 origin = frame_origin(world);
@@ -34,13 +37,15 @@ frame frame_begin(renderer *drawer, const scene *world, const frame_request *req
                    .varied = varied,
                    .origin = origin,
                    .camera = view_create(&through, world->width, world->height, varied->shift),
-                   .light = lights_of(world)};
+                   .light = lights_of(world),
+                   .error = error};
 }
 
 pass pass_through(const frame *current, view camera) {
     return (pass){.camera = camera,
                   .origin = current->origin,
                   .varied = current->varied,
+                  .samples = standard_samples(1, false),
                   .encodes_srgb = current->world->linear,
                   .background = current->light.sky.horizon};
 }
@@ -55,9 +60,12 @@ bool run_pass(frame *current, pass *job, const char *name, unsigned kinds,
     report->name = report->name ? "others" : name;
     const uint64_t non_finite_before = report->counts.triangles_non_finite;
     renderer *drawer = current->drawer;
-    if (!list_draws(current, job, kinds, pictures) ||
-        !drawer->kernels->raster->draw_pass(job, &drawer->passes, renderer_threads(drawer),
-                                            current->request->statistics != NULL, report)) {
+    const bool drawn =
+        list_draws(current, job, kinds, pictures) &&
+        (drawer->kernels->raster->draw_pass(job, &drawer->passes, drawer->threads,
+                                            current->request->statistics != NULL, report) ||
+         FAIL_MEMORY(current->error));
+    if (!finish_shader_draws(current) || !drawn) {
         return false;
     }
     if (job->is_seen) {

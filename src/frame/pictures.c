@@ -1,6 +1,7 @@
 #include "frame/pictures.h"
 
 #include "base/maths.h"
+#include "frame/passes.h"
 
 #include <string.h>
 

@@ -1,11 +1,12 @@
 /* A renderer's settings, and the order of a frame's passes. */
-#include "frame/frame.h"
+#include "frame/passes.h"
 #include "frame/wanted_tiles.h"
 
 #include "base/maths.h"
+#include "base/system.h"
+#include "base/threads.h"
 
 #include <fenv.h>
-#include <omp.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -13,6 +14,7 @@ renderer *renderer_create(void) {
     renderer *drawer = calloc(1, sizeof *drawer);
     if (drawer) {
         drawer->kernels = backend_find("auto", &(failure){0});
+        drawer->threads = threads_available();
     }
     return drawer;
 }
@@ -21,9 +23,11 @@ void renderer_free(renderer *drawer) {
     if (!drawer) {
         return;
     }
-    scratch *const held[] = {
-        &drawer->passes.workers, &drawer->passes.clusters, &drawer->passes.pool, &drawer->draws,
-        &drawer->wanted_tiles,   &drawer->shadow_map,      &drawer->waters,      &drawer->pictures};
+    scratch *const held[] = {&drawer->passes.workers,  &drawer->passes.registers,
+                             &drawer->passes.clusters, &drawer->passes.pool,
+                             &drawer->draws,           &drawer->wanted_tiles,
+                             &drawer->shadow_map,      &drawer->waters,
+                             &drawer->pictures};
     for (size_t i = 0; i < COUNT_OF(held); i++) {
         scratch_free(held[i]);
     }
@@ -32,11 +36,11 @@ void renderer_free(renderer *drawer) {
 }
 
 void renderer_set_threads(renderer *drawer, int threads) {
-    drawer->threads = threads;
+    drawer->threads = threads > 0 ? threads : threads_available();
 }
 
 int renderer_threads(const renderer *drawer) {
-    return drawer->threads > 0 ? drawer->threads : omp_get_max_threads();
+    return drawer->threads;
 }
 
 bool renderer_set_isa(renderer *drawer, const char *name, failure *error) {
@@ -74,24 +78,33 @@ static bool mark_wanted_tiles(const frame *current, pass *job) {
     const size_t count = (size_t)tiles_across(camera) * (size_t)tiles_down(camera);
     scratch *memory = &current->drawer->wanted_tiles;
     if (!scratch_reserve(memory, count)) {
-        return false;
+        return FAIL_MEMORY(current->error);
     }
     job->wanted_tiles = tiles_in_regions(current, memory->bytes);
     return true;
 }
 
-static bool has_water(const scene *world) {
+static bool has_trait(const scene *world, unsigned traits) {
     bool found = false;
     for (int i = 0; i < world->object_count; i++) {
-        found |= kind_of(&world->objects[i]) == WATER_OBJECTS;
+        found |= (world->objects[i].stage->traits & traits) != 0;
     }
     return found;
+}
+
+static dvec3 through_tone_curve(const void *tone, dvec3 light) {
+    return tone_map(tone, light);
 }
 
 static bool draw_passes(frame *current) {
     const scene *world = current->world;
     pass last = pass_through(current, current->camera);
     last.is_seen = true;
+    last.samples = standard_samples(world->samples, current->varied->flips_samples);
+    if (world->tone.present) {
+        *(world->tone.whole_frame ? &last.for_frame : &last.for_fragments) =
+            (color_curve){through_tone_curve, &world->tone};
+    }
     last.probe = current->request->probe;
     last.targets = (pass_targets){.bytes = layer_target(current, LAYER_COLOR),
                                   .levels = layer_target(current, LAYER_LEVELS),
@@ -107,9 +120,9 @@ static bool draw_passes(frame *current) {
     if (world->sun.present && world->sun.shadow.present && !draw_shadow_map(current)) {
         return false;
     }
-    return has_water(world)
-               ? draw_with_water(current, &last)
-               : run_pass(current, &last, "main", OPAQUE_OBJECTS | BLENDED_OBJECTS, NULL);
+    return has_trait(world, STAGE_READS_SCREEN | STAGE_MIRRORS)
+               ? draw_with_readers(current, &last)
+               : run_pass(current, &last, "main", ALL_BUT_READERS, NULL);
 }
 
 static void report(const frame *current, double seconds) {
@@ -131,18 +144,18 @@ bool renderer_draw(renderer *drawer, const scene *world, const frame_request *re
     const layer_buffer *layers = request->layers;
     if ((layers[LAYER_WATER_DISTANCE].pixels || layers[LAYER_WATER_REFRACTION].pixels ||
          layers[LAYER_WATER_REFLECTION].pixels) &&
-        !has_water(world)) {
+        !has_trait(world, STAGE_MIRRORS)) {
         return FAIL(error, TIDE_ERROR_ARGUMENT,
-                    "the scene has no planar_water, so there are no water pictures");
+                    "the scene has no planar water, so there are no water pictures");
     }
-    const double start = omp_get_wtime();
+    const double start = system_seconds();
     fenv_t hosts;
     (void)fegetenv(&hosts);
     (void)fesetenv(FE_DFL_ENV);
     asset_cache_age(&drawer->cache);
-    frame current = frame_begin(drawer, world, request);
+    frame current = frame_begin(drawer, world, request, error);
     const bool drawn = draw_passes(&current);
     (void)fesetenv(&hosts);
-    report(&current, omp_get_wtime() - start);
-    return drawn || FAIL_MEMORY(error);
+    report(&current, system_seconds() - start);
+    return drawn;
 }

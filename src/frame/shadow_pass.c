@@ -1,6 +1,6 @@
 /* Draws the sun's shadow map. */
 #include "frame/cameras.h"
-#include "frame/frame.h"
+#include "frame/passes.h"
 
 /* Room before each row for the border, which keeps the rows on cache lines. */
 enum { MARGIN = CACHE_LINE / sizeof(float) };
@@ -18,7 +18,7 @@ bool draw_shadow_map(frame *current) {
     const size_t pitch = round_up(size, MARGIN) + MARGIN + MARGIN;
     scratch *memory = &current->drawer->shadow_map;
     if (!scratch_reserve(memory, pitch * (size + 2) * sizeof(float))) {
-        return false;
+        return FAIL_MEMORY(current->error);
     }
     const lens through = sun_lens(sun, current->origin);
     pass job = pass_through(
@@ -27,11 +27,15 @@ bool draw_shadow_map(frame *current) {
     fill_border(corner, pitch, size, job.camera.far);
     job.depth_only = true;
     job.targets.depth = (target){corner + pitch + 1, pitch * sizeof(float)};
-    if (!run_pass(current, &job, "shadow", OPAQUE_OBJECTS | BLENDED_OBJECTS, NULL)) {
+    if (!run_pass(current, &job, "shadow", ALL_BUT_READERS, NULL)) {
         return false;
     }
     current->light.shadow =
-        (shadow_map){job.camera, corner, (int)pitch, (float)sun->shadow.bias,
-                     (float)(sun->shadow.normal_bias * sun->shadow.extent / sun->shadow.size)};
+        (shadow_map){job.camera,
+                     corner,
+                     (int)pitch,
+                     (float)sun->shadow.bias,
+                     (float)(sun->shadow.normal_bias * sun->shadow.extent / sun->shadow.size),
+                     current->varied->has_one_shadow_tap};
     return true;
 }

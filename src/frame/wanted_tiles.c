@@ -39,7 +39,7 @@ static double ripple_reach(const frame *current, dvec3 ray) {
     double reach = 0;
     for (int i = 0; i < world->object_count; i++) {
         const scene_object *water = &world->objects[i];
-        if (kind_of(water) == WATER_OBJECTS) {
+        if (is_mirror(water)) {
             const double nearness = ray.y / (water->transform.m[1][3] - world->camera.position.y);
             reach = fmax(reach, water->mirror.ripple / 2 * fmin(nearness, 1 / world->camera.near));
         }
@@ -81,8 +81,9 @@ static bool are_lookups_bounded(const frame *current) {
     for (int i = 0; i < current->world->object_count; i++) {
         const scene_object *object = &current->world->objects[i];
         /* Other meshes need not lie in the mirror's plane. */
-        bounded &= kind_of(object) != WATER_OBJECTS ||
-                   (object->mesh->plane.columns > 0 && !object->instances);
+        bounded &=
+            !(kind_of(object) & READERS) || (is_mirror(object) && isfinite(object->mirror.ripple) &&
+                                             object->mesh->plane.columns > 0 && !object->instances);
     }
     return bounded;
 }

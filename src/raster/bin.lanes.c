@@ -50,7 +50,16 @@ INLINE void copy_from_arrays(tile *restrict area, const shaded_cluster *cluster,
     queue->count = (int)count + count_bits(lanes);
 }
 
-static NOINLINE void bin_arrays(tile *area, const shaded_cluster *shared) {
+INLINE vint cells_of_vertices(const tile *area, const shaded_cluster *cluster, uint32_t first,
+                              bool is_off_centre) {
+    if (!is_off_centre) {
+        return load_int(cluster->cells + first);
+    }
+    return cell_of(load_int(cluster->words + first) - area->sample_at[0],
+                   load_int(cluster->words + cluster->pitch + first) - area->sample_at[1]);
+}
+
+INLINE void bin_arrays(tile *area, const shaded_cluster *shared, bool is_off_centre) {
     const shaded_cluster cluster = *shared;
     const triangle_list list = cluster.triangles;
     const word_counts words = words_needed(area);
@@ -62,9 +71,9 @@ static NOINLINE void bin_arrays(tile *area, const shaded_cluster *shared) {
                                  ? list.count
                                  : next + VECTORS_AT_ONCE * LANES;
         for (; next < end; next += LANES) {
-            const vint a = load_int(cluster.cells + list.corner[0][next]);
-            const vint b = load_int(cluster.cells + list.corner[1][next]);
-            const vint c = load_int(cluster.cells + list.corner[2][next]);
+            const vint a = cells_of_vertices(area, &cluster, list.corner[0][next], is_off_centre);
+            const vint b = cells_of_vertices(area, &cluster, list.corner[1][next], is_off_centre);
+            const vint c = cells_of_vertices(area, &cluster, list.corner[2][next], is_off_centre);
             const unsigned lanes = mask_bits(overlaps(
                 window, (cell_range){pair_min(pair_min(a, b), c), pair_max(pair_max(a, b), c)}));
             found[count] = next << 16 | lanes;
@@ -136,5 +145,11 @@ static NOINLINE void bin_records(tile *area, const shaded_cluster *cluster) {
 }
 
 void bin_cluster(tile *area, const shaded_cluster *cluster) {
-    (cluster->triangles.consecutive ? bin_arrays : bin_records)(area, cluster);
+    if (!cluster->triangles.consecutive) {
+        bin_records(area, cluster);
+    } else if (RARELY(area->is_off_centre)) {
+        bin_arrays(area, cluster, true);
+    } else {
+        bin_arrays(area, cluster, false);
+    }
 }

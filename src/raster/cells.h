@@ -64,6 +64,12 @@ INLINE cell_range cells_around(const snapped_triangles *at) {
     return (cell_range){cell_of(low_x, low_y), cell_of(high_x, high_y)};
 }
 
+/* Holds the cells that a box has when it is moved to any sample of the pixel. */
+INLINE cell_range widened_cells(cell_range cells) {
+    return (cell_range){pair_subtract(cells.low, splat_int(0x10001)),
+                        pair_subtract(cells.high, splat_int(-1))};
+}
+
 /* The lanes whose boxes share a cell with the window. */
 INLINE vmask overlaps(cell_range window, cell_range cells) {
     const vint slack =

@@ -12,7 +12,7 @@ static double distance_inside(const clip_planes *planes, int plane, const clip_c
     const double w = planes->orthographic ? 1 : at[2];
     switch (plane) {
     case 0:
-        return at[2] - (double)planes->near;
+        return at[2] - at[4];
     case 1:
         return w * (double)planes->guard.x + at[0];
     case 2:
@@ -43,7 +43,7 @@ static clip_corner cut_edge(const clip_planes *planes, int plane, const clip_cor
     for (int i = 0; i < 3; i++) {
         cut.weight[i] = inside->weight[i] + share * (outside->weight[i] - inside->weight[i]);
     }
-    cut.at[2] = fmax(cut.at[2], (double)planes->near);
+    cut.at[2] = fmax(cut.at[2], cut.at[4]);
     return cut;
 }
 

@@ -5,10 +5,11 @@
 
 #include "raster/view.h"
 
-/* A vertex's coordinates are the view's right, down and depth, and its height in the world. The
- * planes are near, left, right, top, bottom and floor; the next bit marks a non-finite vertex. */
+/* A vertex's coordinates are the view's right, down and depth, its height in the world, and the
+ * depth of its near plane, which a shader's clip z may move. The planes are near, left, right, top,
+ * bottom and floor; the next bit marks a non-finite vertex. */
 enum {
-    CLIP_COORDINATES = 4,
+    CLIP_COORDINATES = 5,
     CLIP_PLANE_COUNT = 6,
     NOT_FINITE = 1 << CLIP_PLANE_COUNT,
     MAX_CLIPPED_CORNERS = 3 + CLIP_PLANE_COUNT
@@ -16,14 +17,13 @@ enum {
 
 typedef struct {
     bool orthographic;
-    float near, floor;
+    float floor;
     float2 guard; /* pixels from the picture's centre */
 } clip_planes;
 
 static inline clip_planes clip_planes_of(const view *camera) {
     return (clip_planes){
         camera->orthographic,
-        camera->near,
         camera->has_floor ? camera->floor : -HUGE_VALF,
         {0.5f * (float)camera->width + GUARD_BAND, 0.5f * (float)camera->height + GUARD_BAND}};
 }

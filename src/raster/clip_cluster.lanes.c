@@ -1,14 +1,17 @@
 /* Rebuilds a cluster that reaches past a clipping plane. Pieces take their triangle's place in the
  * list, so that blending keeps its order. */
 #include "raster/project.h"
+#include "raster/shaders/kernels.h"
 
 #include <string.h>
 
 typedef struct {
+    const pass_geometry *shared;
     const pass *job;
     const geometry_worker *worker;
     const draw *call;
     float *records;
+    float *next_shader_record; /* null unless the draw has them */
     uint32_t vertex_count;
     triangle_list triangles;
 } rebuilt_cluster;
@@ -63,6 +66,55 @@ static uint32_t add_vertex(rebuilt_cluster *to, const clip_corner *corner,
     return to->vertex_count++;
 }
 
+static const float *shader_record_of(const rebuilt_cluster *to, const float *vertex) {
+    const uint32_t address = (uint32_t) * (const unaligned_int *)&vertex[POSITION_WORDS];
+    return (const float *)(const void *)to->shared->pool + 4 * (size_t)address;
+}
+
+/* A shader's triangle gets new vertices for the corners that it keeps too, since any of them may
+ * become the one whose flat values count. */
+static uint32_t add_shader_vertex(rebuilt_cluster *to, const clip_corner *corner,
+                                  const uint32_t originals[3]) {
+    const view *camera = &to->job->camera;
+    const size_t step = record_words(to->call);
+    float *vertex = to->records + to->vertex_count * step;
+    float inverse_w = 1;
+    if (corner->original == NEW_CORNER) {
+        const vec3 clip = splat3(to_float3((dvec3){corner->at[0], corner->at[1], corner->at[2]}));
+        const vec3 snapped =
+            project_and_snap(to->job, camera, to->job->varied->varies_vertices, clip);
+        memcpy(&vertex[0], &snapped.x, sizeof *vertex);
+        memcpy(&vertex[1], &snapped.y, sizeof *vertex);
+        inverse_w = camera->orthographic ? 1 : snapped.z[0];
+        vertex[2] = snapped.z[0] * (camera->orthographic ? 1 : (float)corner->at[4] / camera->near);
+    } else {
+        memcpy(vertex, to->records + originals[corner->original] * step, step * sizeof *vertex);
+    }
+    float *record = to->next_shader_record;
+    if (record) {
+        const float *corners[3];
+        for (int i = 0; i < 3; i++) {
+            corners[i] = shader_record_of(to, to->records + originals[i] * step);
+        }
+        memcpy(record, vertex, 2 * sizeof *record);
+        record[2] = corner->original == NEW_CORNER ? inverse_w : corners[corner->original][2];
+        cut_shader_record(to->call->shader, corners, corner->weight, vertex[2], record);
+        const uint32_t address = record_address(to->shared, record);
+        memcpy(&vertex[POSITION_WORDS], &address, sizeof address);
+        to->next_shader_record += shader_record_words(to->call->shader);
+    }
+    return to->vertex_count++;
+}
+
+static uint32_t vertex_for(rebuilt_cluster *to, const clip_corner *corner,
+                           const uint32_t originals[3]) {
+    if (to->call->shader) {
+        return add_shader_vertex(to, corner, originals);
+    }
+    return corner->original == NEW_CORNER ? add_vertex(to, corner, originals)
+                                          : originals[corner->original];
+}
+
 /* Set-up measures its planes from the first corner. From one on the near plane, far outside the
  * picture, rounding would swamp the depth of what is seen, so the deepest corner goes first. */
 static void add_piece(rebuilt_cluster *to, const clip_corner *corners, const uint32_t *vertices,
@@ -88,8 +140,7 @@ static void add_pieces(rebuilt_cluster *to, const uint32_t originals[3], uint32_
     const int count = clip_triangle(&planes, corners);
     uint32_t polygon[MAX_CLIPPED_CORNERS];
     for (int i = 0; i < count; i++) {
-        polygon[i] = corners[i].original == NEW_CORNER ? add_vertex(to, &corners[i], originals)
-                                                       : originals[corners[i].original];
+        polygon[i] = vertex_for(to, &corners[i], originals);
         if (i >= 2) {
             add_piece(to, corners, polygon, (const int[]){0, i - 1, i}, order);
         }
@@ -114,10 +165,15 @@ bool clip_cluster(pass_geometry *shared, geometry_worker *worker, shaded_cluster
     uint32_t *list = pool_take(shared, worker, list_bytes);
     float *records = pool_take(
         shared, worker, (vertex_count + counts[CLIP] * MAX_CLIPPED_CORNERS + LANES) * record_bytes);
-    if (!list || !records) {
+    const size_t shader_bytes = shader_record_bytes(whole.call);
+    float *shader_records =
+        pool_take(shared, worker, (size_t)counts[CLIP] * MAX_CLIPPED_CORNERS * shader_bytes);
+    if (!list || !records || !shader_records) {
         return false;
     }
-    rebuilt_cluster to = {.job = shared->job,
+    rebuilt_cluster to = {.shared = shared,
+                          .job = shared->job,
+                          .next_shader_record = shader_bytes ? shader_records : NULL,
                           .worker = worker,
                           .call = whole.call,
                           .records = records,

@@ -1,6 +1,7 @@
 #include "raster/clusters.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { MAX_GROUP_TRIANGLES = 128, FEWEST_GROUPED_INSTANCES = 8 };
 
@@ -24,6 +25,7 @@ void fill_part_vertices(mesh_part *part, float *storage, const mesh *shape,
         for (int attribute = 0; attribute < VERTEX_ATTRIBUTES; attribute++) {
             storage[(size_t)attribute * padded + i] = vertex_attribute(&vertex, attribute);
         }
+        memcpy(&storage[VERTEX_ATTRIBUTES * padded + i], &index, sizeof index);
         extent_add(&range, vertex_position(shape, index));
     }
     part->attributes = storage;

@@ -17,7 +17,8 @@ enum {
     GROUP_SIZE = WIDEST_LANES,
     MAX_GROUP_VERTICES = 48,
     MAX_CLUSTER_VERTICES = GROUP_SIZE * MAX_GROUP_VERTICES,
-    VERTEX_ATTRIBUTES = 8 /* position, normal, UV */
+    VERTEX_ATTRIBUTES = 8,                    /* position, normal, UV */
+    STORED_ATTRIBUTES = VERTEX_ATTRIBUTES + 1 /* and the vertex's number, as an integer */
 };
 
 /* Each array may be read up to the next multiple of WIDEST_LANES. */
@@ -42,6 +43,7 @@ typedef struct {
 typedef struct {
     float matrix[3][4][GROUP_SIZE];
     uint32_t first_order[GROUP_SIZE]; /* instance * the mesh's triangle count */
+    uint32_t instance[GROUP_SIZE];
     box bounds;
     double stretch;
 } instance_group;

@@ -18,6 +18,38 @@ INLINE vec3 blend_over(rgba source, vec3 destination) {
     return step_along(scale(source.rgb, source.a), destination, 1.0f - source.a);
 }
 
+/* Lane by lane, in double precision: slow, and the same everywhere. */
+static inline vec3 through_curve(color_curve curve, vec3 color) {
+    for (int lane = 0; lane < LANES; lane++) {
+        const dvec3 light = to_dvec3(lane_of(color, lane));
+        const float3 mapped = to_float3(curve.map(curve.settings, light));
+        color.x[lane] = mapped.x;
+        color.y[lane] = mapped.y;
+        color.z[lane] = mapped.z;
+    }
+    return color;
+}
+
+INLINE vec3 blend_as(blend_mode mode, rgba source, vec3 destination) {
+    switch (mode) {
+    case BLEND_ALPHA:
+        return blend_over(source, destination);
+    case BLEND_PREMULTIPLIED:
+        return step_along(source.rgb, destination, 1.0f - source.a);
+    case BLEND_ADD:
+        return step_along(destination, source.rgb, source.a);
+    case BLEND_SUBTRACT:
+        return step_along(destination, source.rgb, -source.a);
+    case BLEND_MULTIPLY:
+        return multiply(destination, source.rgb);
+    default:
+        return source.rgb;
+    }
+}
+
+/* The most that a half-float target holds. Pictures stay finite, so a weight of 0 hides a texel. */
+#define BRIGHTEST 65504.0f
+
 /* From 0 to 255, not yet rounded. */
 INLINE vfloat levels_of(bool encodes_srgb, vfloat value) {
     return encodes_srgb ? srgb_levels(value) : saturate(value) * 255.0f;
@@ -25,6 +57,11 @@ INLINE vfloat levels_of(bool encodes_srgb, vfloat value) {
 
 INLINE vfloat to_levels(const pass *job, vfloat value) {
     return levels_of(job->encodes_srgb, value);
+}
+
+INLINE vfloat light_of_levels(const pass *job, vfloat levels) {
+    const vfloat value = saturate(levels * (1 / 255.0f));
+    return job->encodes_srgb ? srgb_light(value) : value;
 }
 
 /* Adding 2^23 leaves the nearest whole number in the low bits. Blue carries the opaque alpha. */

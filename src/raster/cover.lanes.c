@@ -141,7 +141,7 @@ INLINE unsigned find_candidates(const triangle_set *restrict set, ptrdiff_t firs
 
 void cover_triangles(tile *area) {
     const bool in_order = area->call->blended;
-    if (!in_order && !area->call->cut_out) {
+    if (!in_order && !area->call->cut_out && has_usual_depth(area->call)) {
         draw_tiny_triangles(area);
     }
     candidate_list candidates;

@@ -42,6 +42,9 @@ static bool may_touch_wanted_tile(const pass *job, box bounds) {
 }
 
 bool cluster_may_show(const pass *job, const cluster_source *source) {
+    if (source->call->reach.is_unknown) {
+        return true;
+    }
     const box bounds = world_bounds(source);
     return view_may_see(&job->camera, bounds) &&
            (!job->wanted_tiles || may_touch_wanted_tile(job, bounds));

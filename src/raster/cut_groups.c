@@ -17,7 +17,7 @@ static bool make_part(clustered_mesh *geometry) {
     geometry->parts = calloc(1, sizeof *geometry->parts);
     geometry->indices = calloc(triangle_list_words(triangle_count), sizeof *geometry->indices);
     geometry->attributes =
-        calloc(padded_to_lanes(shape->vertex_count), VERTEX_ATTRIBUTES * sizeof(float));
+        calloc(padded_to_lanes(shape->vertex_count), STORED_ATTRIBUTES * sizeof(float));
     if (!geometry->parts || !geometry->indices || !geometry->attributes) {
         return false;
     }
@@ -49,6 +49,7 @@ static void fill_group(instance_group *group, const clustered_mesh *geometry,
             group->matrix[i / 4][i % 4][lane] =
                 geometry->instances->matrices[instance][i / 4][i % 4];
         }
+        group->instance[lane] = instance;
         group->first_order[lane] = instance * geometry->shape->triangle_count;
         const affine transform = instance_transform(geometry->instances, instance);
         const box placed = box_transformed(geometry->parts->bounds, &transform);

@@ -56,7 +56,7 @@ static bool next_meshlet(cutter *cut) {
 }
 
 static size_t attribute_floats(const cutter *cut) {
-    return (size_t)VERTEX_ATTRIBUTES * padded_to_lanes(cut->vertex_count);
+    return (size_t)STORED_ATTRIBUTES * padded_to_lanes(cut->vertex_count);
 }
 
 /* Cuts once to measure, and again to fill. */

@@ -46,6 +46,78 @@ static NOINLINE void test_without_writing(tile *area) {
     test_depths(area, TEST_WITHOUT_WRITING);
 }
 
+static vmask compare_nearness(depth_test test, vfloat own, vfloat before) {
+    switch (test) {
+    case DEPTH_LESS_OR_EQUAL:
+        return at_most(before, own);
+    case DEPTH_LESS:
+        return less(before, own);
+    case DEPTH_EQUAL:
+        return equal(before, own);
+    case DEPTH_GREATER_OR_EQUAL:
+        return at_most(own, before);
+    case DEPTH_GREATER:
+        return less(own, before);
+    case DEPTH_NOT_EQUAL:
+        return either(less(own, before), less(before, own));
+    default:
+        return mask_of(test == DEPTH_ALWAYS ? ALL_LANES : 0);
+    }
+}
+
+INLINE vfloat nearness_of_block(const tile *area, uint32_t place, int vector) {
+    return triangle_value(&area->set.nearness, PLACE_TRIANGLE(place),
+                          pixels_of_block(place, vector));
+}
+
+unsigned test_any_depths(tile *area, uint32_t place, int vector, unsigned lanes, vfloat own) {
+    const draw *call = area->call;
+    float *nearness = &area->planes[PLANE_NEARNESS][vector_offset(place, vector)];
+    float *numbers = &area->planes[PLANE_NUMBER][vector_offset(place, vector)];
+    const vint number = splat_int(area->queue.number[PLACE_TRIANGLE(place)]);
+    vmask passes = compare_nearness(call->depth_test, own, load(nearness));
+    /* Opaque triangles come in any order, so their numbers say which was first. */
+    if (!call->blended) {
+        const vmask came_first =
+            both(equal(own, load(nearness)), int_less(number, load_int(numbers)));
+        passes = call->depth_test == DEPTH_LESS ? either(passes, came_first)
+                                                : only_first(passes, came_first);
+    }
+    const vfloat far = splat(view_far_nearness(&area->job->camera));
+    lanes &= mask_bits(both(passes, at_most(far, nearness_of_block(area, place, vector))));
+    store_where(nearness, call->keeps_depth ? 0 : lanes, own);
+    store_where(numbers, call->blended ? 0 : lanes, (vfloat)number);
+    return lanes;
+}
+
+static NOINLINE void test_unusually(tile *area) {
+    block_list *list = &area->blocks;
+    for (int i = 0; i < list->count; i++) {
+        unsigned passed = 0;
+        for (int vector = 0; vector < BLOCK_VECTORS; vector++) {
+            passed |=
+                test_any_depths(area, list->place[i], vector, vector_bits(list->pixels[i], vector),
+                                nearness_of_block(area, list->place[i], vector))
+                << vector * LANES;
+        }
+        list->pixels[i] = passed;
+    }
+}
+
+static void test_blocks(tile *area) {
+    const draw *call = area->call;
+    if (call->depth_test != DEPTH_LESS_OR_EQUAL) {
+        test_unusually(area);
+    } else if (call->keeps_depth) {
+        test_without_writing(area);
+    } else if (call->blended || area->job->depth_only) {
+        /* Without colour it does not matter who wins a tie. */
+        test_in_order(area);
+    } else {
+        test_opaque(area);
+    }
+}
+
 INLINE void write_values(tile *restrict area, plane_layout layout) {
     const block_list *list = &area->blocks;
     for (ptrdiff_t i = 0, count = list->count; i < count; i++) {
@@ -74,19 +146,18 @@ static NOINLINE void write_opaque_values(tile *area) {
 }
 
 void draw_blocks(tile *area) {
-    if (area->call->cut_out) {
-        test_without_writing(area);
+    const draw *call = area->call;
+    if (call->cut_out) {
+        if (call->depth_test <= DEPTH_LESS && !call->gives_depth) {
+            test_without_writing(area);
+        }
         cut_out_blocks(area);
     }
-    if (area->call->blended) {
-        test_in_order(area);
-        shade_blended(area);
-    } else if (area->job->depth_only) {
-        /* It does not matter who wins a tie. */
-        test_in_order(area);
-    } else {
-        test_opaque(area);
-        write_opaque_values(area);
+    if (!call->gives_depth) {
+        test_blocks(area);
+    }
+    if (call->pixels && !area->needs_no_color) {
+        (call->blended ? shade_blended : write_opaque_values)(area);
     }
     area->blocks.count = 0;
 }

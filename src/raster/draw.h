@@ -24,6 +24,7 @@ typedef void pixel_kernel(const void *uniforms, pixel_batch *batch);
 typedef struct {
     dvec3 world_low, world_high;
     double object, twice_scaled;
+    bool is_unknown; /* then nothing is culled */
 } displacement_bound;
 
 typedef struct {
@@ -31,14 +32,21 @@ typedef struct {
     vertex_kernel *vertices;
     face_kernel *faces;    /* optional: makes the flat values; nothing is then interpolated */
     pixel_kernel *cut_out; /* optional: discards fragments before they write depth */
-    pixel_kernel *pixels;
+    pixel_kernel *pixels;  /* null for a draw of depth alone */
     const void *material;
     pixel_kernel *lighting; /* optional: runs after `pixels`, with `material` as its uniforms */
     int smooth_count;
     int flat_count;         /* 0 or MAX_FLAT */
     bool needs_derivatives; /* of the two smooth values from `uv_at` on */
     int uv_at;
-    bool blended;
+    bool has_normals;                 /* `pixels` gives them */
+    bool gives_depth;                 /* `cut_out` gives each fragment's nearness too */
+    const struct shader_draw *shader; /* in place of `vertices`, for a user's shader */
+
+    bool blended; /* drawn after the others, and triangle by triangle, whatever its `blend` */
+    blend_mode blend;
+    depth_test depth_test;
+    bool keeps_depth;
     cull_mode cull;
     displacement_bound reach;
 
@@ -51,5 +59,10 @@ typedef struct {
      * at the same depth the higher wins, so opaque ones may be drawn in any sequence. */
     uint32_t first_number;
 } draw;
+
+/* Such a draw takes the fastest paths through the depth test. */
+static inline bool has_usual_depth(const draw *call) {
+    return call->depth_test == DEPTH_LESS_OR_EQUAL && !call->gives_depth;
+}
 
 #endif

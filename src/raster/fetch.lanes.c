@@ -54,26 +54,12 @@ INLINE void set_inputs(vertex_in *in, const draw *call, const vfloat values[VERT
                       model};
 }
 
-/* The same steps as mesh_vertex_at, so that a plane draws like its exported file. */
 static void fetch_patch(vertex_batch *restrict batch, const draw *call, const mesh_part *part,
                         const model_matrix *model, uint32_t first) {
-    const mesh *shape = call->geometry->shape;
-    const float *columns = call->geometry->attributes + first;
-    const float *rows = columns + padded_to_lanes(PATCH_VERTICES);
-    const vfloat last_column = splat((float)(shape->plane.columns - 1));
-    const vfloat last_row = splat((float)(shape->plane.rows - 1));
-    for (ptrdiff_t i = 0; i < batch->count; i++) {
-        const vfloat u =
-            vmin(load(columns + i * LANES) + (float)part->column, last_column) / last_column;
-        const vfloat v = vmin(load(rows + i * LANES) + (float)part->row, last_row) / last_row;
-        const vfloat values[] = {(u - 0.5f) * shape->plane.width,
-                                 splat(0),
-                                 (v - 0.5f) * shape->plane.depth,
-                                 splat(0),
-                                 splat(1),
-                                 splat(0),
-                                 u,
-                                 v};
+    for (size_t i = 0; i < (size_t)batch->count; i++) {
+        const patch_vertices at = patch_vertices_at(call->geometry, part, first + i * LANES);
+        const vfloat values[] = {at.position.x, splat(0), at.position.y, splat(0),
+                                 splat(1),      splat(0), at.uv.x,       at.uv.y};
         set_inputs(&batch->in[i], call, values, model);
     }
 }
@@ -97,16 +83,16 @@ void fetch_vertices(vertex_batch *restrict batch, const draw *call, const mesh_p
     }
 }
 
-void shade_vertices_alone(const draw *call, uint32_t instance, uint32_t first, uint32_t count,
-                          shaded_vertex *shaded, trace *notes) {
+void shade_vertices_alone(const draw *call, vertex_span run, shaded_vertex *shaded, trace *notes) {
     model_matrix model;
-    place_instances(&model, call, NULL, instance);
+    place_instances(&model, call, NULL, run.instance);
     vertex_batch batch = {.count = 1, .trace = notes};
-    for (uint32_t done = 0; done < count; done += LANES) {
-        const uint32_t lanes = count - done < LANES ? count - done : LANES;
+    for (uint32_t done = 0; done < run.count; done += LANES) {
+        const uint32_t lanes = run.count - done < LANES ? run.count - done : LANES;
         vfloat values[VERTEX_ATTRIBUTES] = {0};
         for (uint32_t lane = 0; lane < lanes; lane++) {
-            const mesh_vertex vertex = mesh_vertex_at(call->geometry->shape, first + done + lane);
+            const mesh_vertex vertex =
+                mesh_vertex_at(call->geometry->shape, run.first + done + lane);
             for (int i = 0; i < VERTEX_ATTRIBUTES; i++) {
                 values[i][lane] = vertex_attribute(&vertex, i);
             }

@@ -58,6 +58,12 @@ typedef struct {
     atomic_size_t pool_used; /* beyond pool_size: the pass must start again with a larger pool */
 } pass_geometry;
 
+/* Where in the pool a shader's record is, in fours of words. */
+#define MAX_POOL_BYTES ((uint64_t)UINT32_MAX * 4 * sizeof(float))
+static inline uint32_t record_address(const pass_geometry *shared, const float *record) {
+    return (uint32_t)((size_t)((const char *)record - shared->pool) / (4 * sizeof *record));
+}
+
 /* Threads take the pool in pieces of this size. */
 enum { POOL_PIECE = 256 << 10 };
 
@@ -68,6 +74,10 @@ typedef struct {
     /* Kept for the clipper. */
     _Alignas(vfloat) float clip_space[CLIP_COORDINATES][MAX_CLUSTER_VERTICES];
     _Alignas(vfloat) int32_t outside[MAX_CLUSTER_VERTICES];
+    /* For a user's shader: its vertices' words, a batch's 1 / w, and its registers. */
+    _Alignas(vfloat) float words[POSITION_WORDS + 1][MAX_CLUSTER_VERTICES];
+    _Alignas(vfloat) float inverse_w[BATCH_SIZE];
+    float *registers;
     char *piece, *piece_end;
     pass_counts *counts;
 } geometry_worker;
@@ -77,6 +87,26 @@ typedef struct {
     vec2 pixel;
     vfloat nearness;
 } projected_vertex;
+
+/* Some of a patch's vertices: their columns and rows in the plane, UVs, and X and Z. */
+typedef struct {
+    vec2 cell, uv, position;
+} patch_vertices;
+
+/* The same steps as mesh_vertex_at, so that a plane draws like its exported file. */
+INLINE patch_vertices patch_vertices_at(const clustered_mesh *geometry, const mesh_part *part,
+                                        size_t first) {
+    const mesh *shape = geometry->shape;
+    const float *columns = geometry->attributes + first;
+    const float *rows = columns + padded_to_lanes(PATCH_VERTICES);
+    const vec2 last = {splat((float)(shape->plane.columns - 1)),
+                       splat((float)(shape->plane.rows - 1))};
+    const vec2 cell = {vmin(load(columns) + (float)part->column, last.x),
+                       vmin(load(rows) + (float)part->row, last.y)};
+    const vec2 uv = {cell.x / last.x, cell.y / last.y};
+    return (patch_vertices){
+        cell, uv, {(uv.x - 0.5f) * shape->plane.width, (uv.y - 0.5f) * shape->plane.depth}};
+}
 
 #define shade_cluster PER_ISA(shade_cluster)
 #define shade_vertices_alone PER_ISA(shade_vertices_alone)
@@ -88,8 +118,7 @@ typedef struct {
 
 void shade_cluster(pass_geometry *shared, geometry_worker *worker, size_t index);
 
-void shade_vertices_alone(const draw *call, uint32_t instance, uint32_t first, uint32_t count,
-                          shaded_vertex *shaded, trace *notes);
+void shade_vertices_alone(const draw *call, vertex_span run, shaded_vertex *shaded, trace *notes);
 
 /* The model matrices of a group's instances; or, with no group, of the one instance. */
 void place_instances(model_matrix *models, const draw *call, const instance_group *group,

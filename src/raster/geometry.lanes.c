@@ -1,6 +1,7 @@
 /* One cluster's way from its bounds to its vertices in the pool. */
 #include "raster/cull.h"
 #include "raster/project.h"
+#include "raster/shaders/kernels.h"
 
 static cluster_source find_source(const pass_geometry *shared, size_t index) {
     int low = 0;
@@ -44,6 +45,24 @@ static uint32_t shade_vertex_batch(geometry_worker *worker, const cluster_source
     return vectors * LANES;
 }
 
+INLINE cell_range cells_for_samples(const pass *job, cell_range cells) {
+    return job->samples.count > 1 ? widened_cells(cells) : cells;
+}
+
+INLINE cell_range picture_cells(const view *camera) {
+    return (cell_range){splat_int(0), pair_of(splat_int(camera->width), splat_int(camera->height))};
+}
+
+static void finish_arrays(pass_geometry *shared, size_t index, const float *arrays, size_t pitch,
+                          cell_range span) {
+    shaded_cluster *cluster = &shared->clusters[index];
+    cluster->cells = (const void *)arrays;
+    cluster->words = arrays + pitch;
+    cluster->pitch = (uint32_t)pitch;
+    cluster->nearness = cluster->words[2 * pitch];
+    store_cell_box(shared->cluster_boxes, index, cells_for_samples(shared->job, span));
+}
+
 /* False, with its memory given back, if the cluster turns out to need clipping. */
 static NOINLINE bool shade_into_arrays(pass_geometry *shared, geometry_worker *worker, size_t index,
                                        const cluster_source *source, uint32_t count) {
@@ -63,12 +82,7 @@ static NOINLINE bool shade_into_arrays(pass_geometry *shared, geometry_worker *w
         }
         first += shaded;
     }
-    shaded_cluster *cluster = &shared->clusters[index];
-    cluster->cells = (const void *)arrays;
-    cluster->words = arrays + pitch;
-    cluster->pitch = (uint32_t)pitch;
-    cluster->nearness = cluster->words[2 * pitch];
-    store_cell_box(shared->cluster_boxes, index, span);
+    finish_arrays(shared, index, arrays, pitch, span);
     return true;
 }
 
@@ -81,9 +95,7 @@ static NOINLINE void bound_triangles(pass_geometry *shared, geometry_worker *wor
     if (!cells) {
         return;
     }
-    const view *camera = &shared->job->camera;
-    const cell_range picture = {splat_int(0),
-                                pair_of(splat_int(camera->width), splat_int(camera->height))};
+    const cell_range picture = picture_cells(&shared->job->camera);
     const cell_range empty = empty_cell_range();
     const size_t step = record_words(cluster->call) * sizeof(float);
     cell_range span = empty;
@@ -95,7 +107,7 @@ static NOINLINE void bound_triangles(pass_geometry *shared, geometry_worker *wor
             at.x[corner] = (vint)position[0];
             at.y[corner] = (vint)position[1];
         }
-        const cell_range around = cells_around(&at);
+        const cell_range around = cells_for_samples(shared->job, cells_around(&at));
         const vmask present = mask_of(first_lanes(list.count - i));
         const vmask shows = both(both(present, overlaps(picture, around)),
                                  faces_a_drawn_way(cluster->call->cull, twice_area_of(&at)));
@@ -108,6 +120,20 @@ static NOINLINE void bound_triangles(pass_geometry *shared, geometry_worker *wor
     cluster->cells = cells;
     cluster->pitch = pitch;
     store_cell_box(shared->cluster_boxes, index, span);
+}
+
+static void finish_records(pass_geometry *shared, geometry_worker *worker, size_t index,
+                           const float *records, uint32_t count, bool inside) {
+    shaded_cluster *cluster = &shared->clusters[index];
+    cluster->triangles.consecutive = false;
+    cluster->words = records;
+    cluster->nearness = records[2];
+    if (!inside) {
+        classify_vertices(&shared->job->camera, worker, count);
+    }
+    if (inside || clip_cluster(shared, worker, cluster, count)) {
+        bound_triangles(shared, worker, index);
+    }
 }
 
 static void shade_into_records(pass_geometry *shared, geometry_worker *worker, size_t index,
@@ -123,15 +149,68 @@ static void shade_into_records(pass_geometry *shared, geometry_worker *worker, s
         inside &= project_to_records(shared->job, source->call, worker, records, first);
         first += shaded;
     }
-    shaded_cluster *cluster = &shared->clusters[index];
-    cluster->triangles.consecutive = false;
-    cluster->words = records;
-    cluster->nearness = records[2];
-    if (!inside) {
-        classify_vertices(&shared->job->camera, worker, count);
+    finish_records(shared, worker, index, records, count, inside);
+}
+
+/* Puts the words that a user's shader left with the worker into the pool, as arrays. */
+static void store_as_arrays(pass_geometry *shared, geometry_worker *worker, size_t index,
+                            uint32_t count) {
+    const size_t pitch = padded_to_lanes(count);
+    float *arrays = pool_take(shared, worker, (2 + POSITION_WORDS) * pitch * sizeof *arrays);
+    if (!arrays) {
+        return;
     }
-    if (inside || clip_cluster(shared, worker, cluster, count)) {
-        bound_triangles(shared, worker, index);
+    cell_range span = empty_cell_range();
+    for (uint32_t i = 0; i < count; i += LANES) {
+        const vint cells = cell_of(load_int(&worker->words[0][i]), load_int(&worker->words[1][i]));
+        const vint present =
+            choose_int(mask_of(first_lanes(count - i)), cells, splat_int(cells[0]));
+        span = join_cells(span, present, present);
+        store_int(arrays + i, cells);
+        UNROLLED for (size_t word = 0; word <= POSITION_WORDS; word++) {
+            store(arrays + (1 + word) * pitch + i, load(&worker->words[word][i]));
+        }
+    }
+    finish_arrays(shared, index, arrays, pitch, span);
+}
+
+static void store_as_records(pass_geometry *shared, geometry_worker *worker, size_t index,
+                             uint32_t count, bool inside) {
+    enum { WORDS = POSITION_WORDS + 1 };
+    float *records = pool_take(shared, worker, padded_to_lanes(count) * sizeof(float[WORDS]));
+    if (!records) {
+        return;
+    }
+    for (size_t i = 0; i < count; i += LANES) {
+        const vfloat words[WORDS] = {load(&worker->words[0][i]), load(&worker->words[1][i]),
+                                     load(&worker->words[2][i]), load(&worker->words[3][i])};
+        store_records(records + i * WORDS, WORDS, words);
+    }
+    finish_records(shared, worker, index, records, count, inside);
+}
+
+static NOINLINE void shade_with_shader(pass_geometry *shared, geometry_worker *worker, size_t index,
+                                       const cluster_source *source, uint32_t count) {
+    const size_t record_bytes = shader_record_bytes(source->call);
+    float *records = pool_take(shared, worker, padded_to_lanes(count) * record_bytes);
+    if (!records) {
+        return;
+    }
+    const char *piece_end = worker->piece_end;
+    const bool inside =
+        run_vertex_shader(shared, worker, source, count, record_bytes ? records : NULL);
+    if (inside && source->part->triangles.consecutive) {
+        store_as_arrays(shared, worker, index, count);
+    } else {
+        store_as_records(shared, worker, index, count, inside);
+    }
+    /* Few such clusters can be culled by their bounds, so those that do not show give their memory
+     * back. */
+    const cell_range whole = {splat_int(shared->cluster_boxes.low[index]),
+                              splat_int(shared->cluster_boxes.high[index])};
+    if (!any(overlaps(picture_cells(&shared->job->camera), whole)) &&
+        worker->piece_end == piece_end) {
+        worker->piece = (char *)records;
     }
 }
 
@@ -154,6 +233,10 @@ void shade_cluster(pass_geometry *shared, geometry_worker *worker, size_t index)
     const uint32_t count = source.part->vertex_count * (source.group ? GROUP_SIZE : 1);
     worker->counts->vertices_shaded += count;
     worker->counts->vertex_lanes += round_up(count, LANES);
+    if (call->shader) {
+        shade_with_shader(shared, worker, index, &source, count);
+        return;
+    }
     place_instances(worker->models, call, source.group, source.instance);
     if (!source.part->triangles.consecutive ||
         !shade_into_arrays(shared, worker, index, &source, count)) {

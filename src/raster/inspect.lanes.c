@@ -6,7 +6,7 @@
 /* An unlit stage has no normal, so its triangle's stands in. Nearness over the picture is the
  * triangle's plane equation in view space. */
 static vec3 surface_normal(const tile *area, const draw *call, int vector) {
-    if (call->lighting) {
+    if (call->has_normals) {
         return area->batch.out[vector].normal;
     }
     const view *camera = &area->job->camera;
@@ -80,6 +80,7 @@ static void probe_fragment(tile *area, int triangle, int x, int y) {
     if (call->cut_out) {
         call->cut_out(call->uniforms, batch);
         found.cut_out = batch->out->alpha[0] < 0;
+        found.nearness = call->gives_depth ? batch->nearness[0][0] : found.nearness;
     }
     call->pixels(call->uniforms, batch);
     if (call->lighting) {
@@ -88,7 +89,7 @@ static void probe_fragment(tile *area, int triangle, int x, int y) {
     found.base = lane_of(batch->out->color, 0);
     found.color = call->lighting ? lane_of(batch->lit[0], 0) : found.base;
     found.normal = lane_of(surface_normal(area, call, 0), 0);
-    found.alpha = call->blended ? batch->out->alpha[0] : 1;
+    found.alpha = call->blend != BLEND_NONE ? batch->out->alpha[0] : 1;
     batch->trace = NULL;
     area->job->probe->found(area->job->probe->user, &found);
 }
@@ -96,7 +97,8 @@ static void probe_fragment(tile *area, int triangle, int x, int y) {
 void probe_triangles(tile *area) {
     const int x = area->job->probe->x - area->left;
     const int y = area->job->probe->y - area->top;
-    if (x < 0 || x >= area->width || y < 0 || y >= area->height) {
+    if (!area->call->pixels || area->is_off_centre || x < 0 || x >= area->width || y < 0 ||
+        y >= area->height) {
         return;
     }
     for (int i = 0; i < area->queue.count; i++) {

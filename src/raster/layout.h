@@ -11,10 +11,11 @@ typedef struct {
 } plane_layout;
 
 INLINE plane_layout layout_of(const pass *job, const draw *call) {
-    if (job->depth_only && !call->cut_out) {
+    if (!call->pixels && !call->cut_out) {
         return (plane_layout){0};
     }
-    const bool has_steps = call->needs_derivatives || job->targets.normal.pixels || job->probe;
+    const bool has_steps = call->needs_derivatives || job->targets.normal.pixels || job->probe ||
+                           (job->samples.count > 1 && call->vertices);
     const int steps = call->needs_derivatives ? 6 : has_steps ? 2 : 0;
     return (plane_layout){call->faces ? 0 : call->smooth_count, call->flat_count ? 0 : MAX_FLAT,
                           MAX_FLAT + steps};

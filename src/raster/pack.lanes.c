@@ -49,7 +49,24 @@ INLINE rgba unpack_rgba(const tile *area, ptrdiff_t from, unsigned lanes) {
                   load_chosen(&area->light[3][from], lanes)};
 }
 
-INLINE void blend_blocks(tile *restrict area, int first, int end, bool varied) {
+/* A varied target knows only the usual blend. For the others it rounds what they read. */
+static vec3 blend_unusually(const pass *job, blend_mode mode, rgba source, vec3 before) {
+    if (!job->varied->varies_target || mode == BLEND_NONE) {
+        return blend_as(mode, source, before);
+    }
+    if (mode == BLEND_ALPHA) {
+        return vary_target(job, WRITE_BLENDED, source, before);
+    }
+    const rgba clear = {grey(splat(0)), splat(0)};
+    const rgba bounded = {{saturate(source.rgb.x), saturate(source.rgb.y), saturate(source.rgb.z)},
+                          saturate(source.a)};
+    const target_format format =
+        job->is_seen ? job->varied->target.frame : job->varied->target.pictures;
+    return blend_as(mode, format == TARGET_FLOAT ? source : bounded,
+                    vary_target(job, WRITE_BLENDED, clear, before));
+}
+
+INLINE void blend_blocks(tile *restrict area, int first, int end, bool unusual) {
     const block_list *list = &area->blocks;
     ptrdiff_t from = PACKED_AT;
     for (ptrdiff_t i = first; i < end; i++) {
@@ -58,8 +75,9 @@ INLINE void blend_blocks(tile *restrict area, int first, int end, bool varied) {
             const unsigned lanes = vector_bits(list->pixels[i], vector);
             const rgba source = unpack_rgba(area, from, lanes);
             const vec3 before = light_at(area, offset);
-            const vec3 after = varied ? vary_target(area->job, WRITE_BLENDED, source, before)
-                                      : blend_over(source, before);
+            const vec3 after = unusual
+                                   ? blend_unusually(area->job, area->call->blend, source, before)
+                                   : blend_over(source, before);
             store_light(area, offset, choose3(mask_of(lanes), after, before));
             from += count_bits(lanes);
         }
@@ -76,7 +94,7 @@ void shade_blended(tile *area) {
             store_light(area, PACKED_AT + i * LANES, final_color(batch, area->call->lighting, i));
             store(&area->light[3][PACKED_AT + i * LANES], batch->out[i].alpha);
         }
-        if (RARELY(area->job->varied->varies_target)) {
+        if (RARELY(area->job->varied->varies_target || area->call->blend != BLEND_ALPHA)) {
             blend_blocks(area, first, end, true);
         } else {
             blend_blocks(area, first, end, false);
@@ -86,27 +104,48 @@ void shade_blended(tile *area) {
     enter_phase(&area->clock, before);
 }
 
-void cut_out_blocks(tile *area) {
+/* The verdicts, and any nearness, are in the packed part of the light's planes. */
+INLINE void apply_verdicts(tile *area, int first, int end, bool gives_depth) {
     block_list *list = &area->blocks;
+    ptrdiff_t from = PACKED_AT;
+    for (int i = first; i < end; i++) {
+        unsigned pixels = 0;
+        UNROLLED for (int vector = 0; vector < BLOCK_VECTORS; vector++) {
+            const unsigned lanes = vector_bits(list->pixels[i], vector);
+            unsigned kept =
+                lanes & ~mask_bits(less(load_chosen(&area->light[3][from], lanes), splat(0)));
+            if (gives_depth) {
+                kept = test_any_depths(area, list->place[i], vector, kept,
+                                       load_chosen(&area->light[0][from], lanes));
+            }
+            pixels |= kept << vector * LANES;
+            from += count_bits(lanes);
+        }
+        list->pixels[i] = pixels;
+    }
+}
+
+void cut_out_blocks(tile *area) {
+    const draw *call = area->call;
     pixel_batch *batch = &area->batch;
-    for (int next = 0, count; next < list->count;) {
-        const int end = pack_fragments(area, next, &count);
+    for (int first = 0, count; first < area->blocks.count;) {
+        const int end = pack_fragments(area, first, &count);
         /* Without perspective, values are not multiplied by nearness. */
         for (ptrdiff_t i = 0; area->job->camera.orthographic && i < batch->count; i++) {
             store(&area->planes[PLANE_NEARNESS][batch->at[i]], splat(1));
         }
-        area->call->cut_out(area->call->uniforms, batch);
-        float *verdicts = &area->light[3][PACKED_AT];
+        run_kernel(area, call, call->cut_out, call->uniforms);
         for (ptrdiff_t i = 0; i < batch->count; i++) {
-            store(verdicts + i * LANES, batch->out[i].alpha);
-        }
-        for (; next < end; next++) {
-            UNROLLED for (int vector = 0; vector < BLOCK_VECTORS; vector++) {
-                const unsigned lanes = vector_bits(list->pixels[next], vector);
-                list->pixels[next] &=
-                    ~(mask_bits(less(load_chosen(verdicts, lanes), splat(0))) << vector * LANES);
-                verdicts += count_bits(lanes);
+            store(&area->light[3][PACKED_AT + i * LANES], batch->out[i].alpha);
+            if (call->gives_depth) {
+                store(&area->light[0][PACKED_AT + i * LANES], batch->nearness[i]);
             }
         }
+        if (call->gives_depth) {
+            apply_verdicts(area, first, end, true);
+        } else {
+            apply_verdicts(area, first, end, false);
+        }
+        first = end;
     }
 }

@@ -5,6 +5,7 @@
 
 #include "base/scratch.h"
 #include "raster/draw.h"
+#include "raster/samples.h"
 #include "raster/statistics.h"
 #include "raster/variation.h"
 
@@ -57,6 +58,10 @@ typedef struct {
     float *nearness, *numbers;
 } pass_targets;
 
+static inline bool describes_surfaces(const pass_targets *to) {
+    return to->unlit.pixels || to->normal.pixels || to->position.pixels || to->ids.pixels;
+}
+
 /* A fragment at a probed pixel, before the depth test. */
 typedef struct {
     const draw *call;
@@ -75,6 +80,11 @@ typedef struct pixel_probe {
 } pixel_probe;
 
 typedef struct {
+    dvec3 (*map)(const void *settings, dvec3 light); /* null: none */
+    const void *settings;
+} color_curve;
+
+typedef struct {
     view camera;
     dvec3 origin;
     const draw *draws; /* the opaque ones by rising object, then the blended ones */
@@ -84,12 +94,18 @@ typedef struct {
     bool makes_picture; /* its bytes are read by a later pass, not by the user */
     bool is_seen;       /* it draws the frame itself, or its first part */
     bool depth_only;
+    sample_pattern samples; /* for colour; every other target is that of the pixel's centre */
 
     /* What lies behind the draws: an earlier pass's nearness with its light or its bytes, padded to
      * whole tiles; or else `backdrop`'s kernel; or else a colour. */
     pass_targets earlier;
+    /* The nearness of the opaque objects alone, for fragments that ask what lies behind them. */
+    const float *behind;
     const draw *backdrop;
     float3 background;
+
+    /* For each object's fragment before it is blended, and for each finished pixel. */
+    color_curve for_fragments, for_frame;
 
     pass_targets targets;
     const uint8_t *wanted_tiles; /* optional: zero for each tile that may be skipped */
@@ -98,7 +114,7 @@ typedef struct {
 
 /* Memory that passes reuse. */
 typedef struct {
-    scratch workers, clusters, pool;
+    scratch workers, registers, clusters, pool;
     size_t clipping_bytes; /* the share of the pool that is kept for clipped triangles */
 } workspace;
 
@@ -107,15 +123,22 @@ typedef struct {
     float3 world, normal;
 } shaded_vertex;
 
+/* A run of one instance's vertices. */
+typedef struct {
+    uint32_t instance, first, count;
+} vertex_span;
+
 /* The entry points of one instruction set's build. */
 typedef struct {
     /* Adds to `report`, whose phases are timed only if asked. False when memory runs out. */
     bool (*draw_pass)(const pass *job, workspace *memory, int threads, bool timed,
                       pass_statistics *report);
-    /* Runs a draw's vertex kernel alone, on a run of its mesh's vertices; with notes, on just one.
-     */
-    void (*shade_vertices)(const draw *call, uint32_t instance, uint32_t first, uint32_t count,
+    /* Runs a draw's vertex kernel alone; with notes, on just one vertex. False when memory runs
+     * out. */
+    bool (*shade_vertices)(const view *camera, const draw *call, vertex_span run, workspace *memory,
                            shaded_vertex *shaded, trace *notes);
+    /* Gives a draw the kernels that run a user's shader. */
+    void (*run_as_shader)(draw *call, const struct shader_draw *program);
 } rasterizer;
 
 #endif

@@ -1,8 +1,10 @@
 /* Spreads a pass over threads: first its clusters, then its tiles. No result depends on which
  * thread takes what. */
+#include "raster/shaders/kernels.h"
 #include "raster/tile.h"
 
-#include <fenv.h>
+#include "base/threads.h"
+
 #include <string.h>
 
 typedef struct {
@@ -57,6 +59,7 @@ static size_t pool_bytes(const pass *job, int threads) {
         const size_t triangles = clusters_triangle_count(call->geometry);
         bytes += (call->geometry->padded_vertices * (record_words(call) + 1) + 2 * triangles) *
                  sizeof(float);
+        bytes += call->geometry->padded_vertices * shader_record_bytes(call);
     }
     return bytes + bytes / 4 + (size_t)(threads + 8) * POOL_PIECE;
 }
@@ -71,47 +74,74 @@ static void bound_bundle(const pass_geometry *shared, size_t bundle) {
 }
 
 /* How many items a thread takes at a time: few enough that none waits long for the last. */
-static size_t turn_size(size_t items, size_t most) {
+static size_t turn_size(size_t items, int threads, size_t most) {
     enum { TURNS_PER_THREAD = 48 };
-    const size_t fair = items / TURNS_PER_THREAD / (size_t)omp_get_num_threads();
+    const size_t fair = items / TURNS_PER_THREAD / (size_t)threads;
     return fair < 1 ? 1 : fair < most ? fair : most;
 }
 
-/* One thread's share. */
-static void work(pass_geometry *shared, worker *own) {
-    const pass *job = shared->job;
-    phase_clock *clock = &own->area.clock;
-    const size_t count = shared->cluster_count;
-    clock->since = clock->timed ? omp_get_wtime() : 0;
-#pragma omp for schedule(dynamic, turn_size(count, WIDEST_LANES)) nowait
-    for (size_t i = 0; i < count; i++) {
-        shade_cluster(shared, &own->geometry, i);
+typedef struct {
+    pass_geometry *shared;
+    worker *workers;
+} crew;
+
+static void shade_clusters(void *argument, size_t first, size_t end, int thread) {
+    const crew *all = argument;
+    worker *own = &all->workers[thread];
+    start_phase(&own->area.clock, PHASE_VERTEX);
+    for (size_t i = first; i < end; i++) {
+        shade_cluster(all->shared, &own->geometry, i);
     }
-    enter_phase(clock, PHASE_BINNING);
-#pragma omp barrier
-    if (atomic_load(&shared->pool_used) > shared->pool_size) {
-        return;
+    enter_phase(&own->area.clock, PHASE_VERTEX);
+}
+
+static void bound_bundles(void *argument, size_t first, size_t end, int thread) {
+    (void)thread;
+    for (size_t i = first; i < end; i++) {
+        bound_bundle(((const crew *)argument)->shared, i);
     }
-#pragma omp for schedule(static)
-    for (size_t i = 0; i < round_up(count, WIDEST_LANES) / WIDEST_LANES; i++) {
-        bound_bundle(shared, i);
-    }
-    clock->since = clock->timed ? omp_get_wtime() : 0;
-    /* A thread takes a few tiles at a time, from two rows, because neighbours share clusters. */
+}
+
+/* A thread takes a few tiles at a time, from two rows, because neighbours share clusters. */
+static void draw_tiles(void *argument, size_t first, size_t end, int thread) {
+    const crew *all = argument;
+    const pass *job = all->shared->job;
+    tile *area = &all->workers[thread].area;
     const int across = tiles_across(&job->camera);
     const int tiles = across * tiles_down(&job->camera);
-#pragma omp for schedule(dynamic, turn_size((size_t)tiles, 8)) nowait
-    for (int i = 0; i < (tiles_down(&job->camera) + 1) / 2 * 2 * across; i++) {
+    start_phase(&area->clock, PHASE_BINNING);
+    for (int i = (int)first; i < (int)end; i++) {
         const int index = (i / (2 * across) * 2 + i % 2) * across + i / 2 % across;
         if (index < tiles && (!job->wanted_tiles || job->wanted_tiles[index])) {
-            draw_tile(&own->area, index);
+            draw_tile(area, index);
         }
     }
     streaming_fence();
-    enter_phase(clock, PHASE_RESOLVE);
+    enter_phase(&area->clock, PHASE_RESOLVE);
 }
 
-static void reset_worker(worker *own, const pass_geometry *shared, bool timed) {
+/* False if the pool was too small. */
+static bool share_out(crew *all, int threads) {
+    enum { BUNDLES_AT_ONCE = 4096 };
+    const pass_geometry *shared = all->shared;
+    const view *camera = &shared->job->camera;
+    const size_t count = shared->cluster_count;
+    parallel_for(threads, count, turn_size(count, threads, WIDEST_LANES), shade_clusters, all);
+    if (atomic_load(&shared->pool_used) > shared->pool_size) {
+        return false;
+    }
+    parallel_for(threads, round_up(count, WIDEST_LANES) / WIDEST_LANES, BUNDLES_AT_ONCE,
+                 bound_bundles, all);
+    const size_t places = round_up((size_t)tiles_down(camera), 2) * (size_t)tiles_across(camera);
+    parallel_for(threads, places, turn_size(places, threads, 8), draw_tiles, all);
+    return true;
+}
+
+static void reset_worker(worker *own, const pass_geometry *shared, float *registers, bool timed) {
+    own->geometry.registers = own->area.batch.registers = registers;
+    own->area.batch.pool = (const float *)(const void *)shared->pool;
+    own->area.batch.camera = &shared->job->camera;
+    own->area.batch.samples = &shared->job->samples;
     own->geometry.piece = own->geometry.piece_end = NULL;
     own->geometry.counts = &own->area.counts;
     own->geometry.batch.trace = own->area.batch.trace = NULL;
@@ -147,45 +177,50 @@ static void add_up(pass_statistics *report, const pass *job, const worker *worke
 
 /* Spare lanes compute with whatever the memory holds. Zeroing it once keeps memory checkers quiet.
  */
-static bool reserve_workers(scratch *memory, int threads) {
-    const size_t size = (size_t)threads * sizeof(worker);
+static bool reserve_zeroed(scratch *memory, size_t size) {
     if (memory->bytes && size <= memory->size) {
         return true;
     }
     return scratch_reserve(memory, size) && memset(memory->bytes, 0, size);
 }
 
+/* One thread's, for the draws that run a user's shader. */
+static size_t register_words(const draw *draws, int count) {
+    int most = 1;
+    for (int i = 0; i < count; i++) {
+        if (draws[i].shader && draws[i].shader->register_count > most) {
+            most = draws[i].shader->register_count;
+        }
+    }
+    return (size_t)most * REGISTER_PITCH;
+}
+
 static bool draw_pass(const pass *job, workspace *memory, int threads, bool timed,
                       pass_statistics *report) {
     pass_geometry shared = {.job = job};
-    if (!reserve_workers(&memory->workers, threads) ||
+    const size_t registers = register_words(job->draws, job->draw_count);
+    if (!reserve_zeroed(&memory->workers, (size_t)threads * sizeof(worker)) ||
+        !reserve_zeroed(&memory->registers, (size_t)threads * registers * sizeof(float)) ||
         !lay_out_clusters(&shared, &memory->clusters)) {
         return false;
     }
     worker *workers = memory->workers.bytes;
     for (;;) {
         const size_t needed = pool_bytes(job, threads) + memory->clipping_bytes;
-        if (!scratch_reserve(&memory->pool, needed + CACHE_LINE)) {
+        if (needed > MAX_POOL_BYTES || !scratch_reserve(&memory->pool, needed + CACHE_LINE)) {
             return false;
         }
         shared.pool = memory->pool.bytes;
         shared.pool_size = needed;
         atomic_store(&shared.pool_used, 0);
         for (int i = 0; i < threads; i++) {
-            reset_worker(&workers[i], &shared, timed);
+            reset_worker(&workers[i], &shared,
+                         (float *)memory->registers.bytes + (size_t)i * registers, timed);
         }
-        const double start = omp_get_wtime();
-#pragma omp parallel num_threads(threads)
-        {
-            /* The host program may have changed this thread's rounding, or flushed subnormals. */
-            fenv_t hosts;
-            (void)fegetenv(&hosts);
-            (void)fesetenv(FE_DFL_ENV);
-            work(&shared, &workers[omp_get_thread_num()]);
-            (void)fesetenv(&hosts);
-        }
-        report->seconds += omp_get_wtime() - start;
-        if (atomic_load(&shared.pool_used) <= needed) {
+        const double start = system_seconds();
+        const bool fitted = share_out(&(crew){&shared, workers}, threads);
+        report->seconds += system_seconds() - start;
+        if (fitted) {
             add_up(report, job, workers, threads);
             return true;
         }
@@ -193,5 +228,18 @@ static bool draw_pass(const pass *job, workspace *memory, int threads, bool time
     }
 }
 
+static bool shade_vertices(const view *camera, const draw *call, vertex_span run, workspace *memory,
+                           shaded_vertex *shaded, trace *notes) {
+    if (!call->shader) {
+        shade_vertices_alone(call, run, shaded, notes);
+        return true;
+    }
+    if (!reserve_zeroed(&memory->registers, register_words(call, 1) * sizeof(float))) {
+        return false;
+    }
+    run_vertex_shader_alone(camera, call, run, memory->registers.bytes, shaded);
+    return true;
+}
+
 extern const rasterizer PER_ISA(rasterizer);
-const rasterizer PER_ISA(rasterizer) = {draw_pass, shade_vertices_alone};
+const rasterizer PER_ISA(rasterizer) = {draw_pass, shade_vertices, use_shader};

@@ -54,6 +54,7 @@ typedef struct {
     vec2 nearness_step, step_x, step_y;
     /* In a pass that continues a picture: the nearness that the picture had here. */
     vfloat nearness_behind;
+    vfloat least_alpha; /* the batch's */
 } fragment;
 
 /* What a pixel function makes, as in Godot's fragment(). Unlit stages set only the colour. */
@@ -80,13 +81,19 @@ enum {
 };
 
 struct pixel_batch {
-    int count;
+    int count, fragment_count; /* vectors, and the lanes of theirs that matter */
     trace *trace;
     const float *planes;
+    const view *camera;
+    const sample_pattern *samples;
+    float least_alpha; /* with alpha to coverage, what covers the present sample is above this */
+    float *registers;  /* for a user's shader */
+    const float *pool;
     int at[BATCH_VECTORS + WIDEST_LANES]; /* where each vector is in a plane */
     _Alignas(vfloat) float x[BATCH_SIZE + WIDEST_LANES], y[BATCH_SIZE + WIDEST_LANES];
     surface out[BATCH_VECTORS];
-    vec3 lit[BATCH_VECTORS]; /* the final colour, if the draw has a lighting kernel */
+    vec3 lit[BATCH_VECTORS];        /* the final colour, if the draw has a lighting kernel */
+    vfloat nearness[BATCH_VECTORS]; /* if the draw gives depth */
 };
 
 INLINE vec2 pixel_at(const pixel_batch *batch, ptrdiff_t vector) {
@@ -107,7 +114,8 @@ INLINE fragment fragment_at(const pixel_batch *batch, ptrdiff_t vector) {
                       .nearness_step = {VALUE(PLANE_STEPS), VALUE(PLANE_STEPS + 1)},
                       .step_x = {VALUE(PLANE_STEPS + 2), VALUE(PLANE_STEPS + 4)},
                       .step_y = {VALUE(PLANE_STEPS + 3), VALUE(PLANE_STEPS + 5)},
-                      .nearness_behind = VALUE(PLANE_BEHIND)};
+                      .nearness_behind = VALUE(PLANE_BEHIND),
+                      .least_alpha = splat(batch->least_alpha)};
 #undef SMOOTH
 #undef VALUE
 }

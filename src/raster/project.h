@@ -18,6 +18,23 @@ bool project_to_records(const pass *job, const draw *call, geometry_worker *work
 /* Finds the planes that each vertex of the last records lies outside. */
 void classify_vertices(const view *camera, geometry_worker *worker, uint32_t count);
 
+/* Whether a vertex is inside every clipping plane. NaN is not. */
+INLINE vmask well_inside(const clip_planes *planes, vec3 clip, vfloat height, vfloat near) {
+    const vfloat w = planes->orthographic ? splat(1) : clip.z;
+    const vmask across = both(at_most(vabs(clip.x), w * planes->guard.x),
+                              at_most(vabs(clip.y), w * planes->guard.y));
+    const vmask along = both(at_most(near, clip.z), less(clip.z, splat(1e30f)));
+    return both(both(across, along), at_most(splat(planes->floor), height));
+}
+
+INLINE void keep_for_clipping(geometry_worker *worker, uint32_t first, vec3 clip, vfloat height,
+                              vfloat near) {
+    const vfloat coordinates[CLIP_COORDINATES] = {clip.x, clip.y, clip.z, height, near};
+    UNROLLED for (int i = 0; i < CLIP_COORDINATES; i++) {
+        store(&worker->clip_space[i][first], coordinates[i]);
+    }
+}
+
 /* Gives a vertex's position words. */
 INLINE vec3 project_and_snap(const pass *job, const view *camera, bool varies, vec3 clip) {
     const vfloat inverse_w = camera->orthographic ? splat(1) : 1.0f / clip.z;

@@ -1,11 +1,11 @@
 #include "raster/project.h"
 
 /* The planes that a vertex lies outside, as bits. Every test is written so that NaN fails it. */
-INLINE vint outside_planes(const clip_planes *planes, vec3 clip, vfloat height) {
+INLINE vint outside_planes(const clip_planes *planes, vec3 clip, vfloat height, vfloat near) {
     const vfloat w = planes->orthographic ? splat(1) : clip.z;
     const vfloat reach_x = w * planes->guard.x;
     const vfloat reach_y = w * planes->guard.y;
-    const vmask inside[] = {at_most(splat(planes->near), clip.z),
+    const vmask inside[] = {at_most(near, clip.z),
                             at_most(-reach_x, clip.x),
                             at_most(clip.x, reach_x),
                             at_most(-reach_y, clip.y),
@@ -17,15 +17,6 @@ INLINE vint outside_planes(const clip_planes *planes, vec3 clip, vfloat height) 
         outside = choose_int(inside[plane], outside, outside | (int32_t)(1U << plane));
     }
     return outside;
-}
-
-/* A quicker test that the same bits are all zero. */
-INLINE vmask well_inside(const clip_planes *planes, vec3 clip, vfloat height) {
-    const vfloat w = planes->orthographic ? splat(1) : clip.z;
-    const vmask across = both(at_most(vabs(clip.x), w * planes->guard.x),
-                              at_most(vabs(clip.y), w * planes->guard.y));
-    const vmask along = both(at_most(splat(planes->near), clip.z), less(clip.z, splat(1e30f)));
-    return both(both(across, along), at_most(splat(planes->floor), height));
 }
 
 INLINE vec3 to_clip_space(const view *camera, vec3 world) {
@@ -42,7 +33,7 @@ INLINE bool write_arrays(const pass *job, const draw *call, const vertex_batch *
     unsigned inside = ALL_LANES;
     for (ptrdiff_t i = 0; i < count; i++) {
         const vec3 clip = to_clip_space(&camera, batch->out[i].world);
-        inside &= mask_bits(well_inside(&planes, clip, batch->out[i].world.y));
+        inside &= mask_bits(well_inside(&planes, clip, batch->out[i].world.y, splat(camera.near)));
         const vec3 position = project_and_snap(job, &camera, varies, clip);
         const vint cells = cell_of((vint)position.x, (vint)position.y);
         range = join_cells(range, cells, cells);
@@ -82,11 +73,8 @@ bool project_to_records(const pass *job, const draw *call, geometry_worker *rest
     for (int i = 0; i < worker->batch.count; i++, first += LANES) {
         const vertex_out *out = &worker->batch.out[i];
         const vec3 clip = to_clip_space(&camera, out->world);
-        inside &= mask_bits(well_inside(&planes, clip, out->world.y));
-        store(&worker->clip_space[0][first], clip.x);
-        store(&worker->clip_space[1][first], clip.y);
-        store(&worker->clip_space[2][first], clip.z);
-        store(&worker->clip_space[3][first], out->world.y);
+        inside &= mask_bits(well_inside(&planes, clip, out->world.y, splat(camera.near)));
+        keep_for_clipping(worker, first, clip, out->world.y, splat(camera.near));
         write3(words, project_and_snap(job, &camera, job->varied->varies_vertices, clip));
         for (int value = 0; value < vertex_words(call) - POSITION_WORDS; value++) {
             words[POSITION_WORDS + value] =
@@ -103,6 +91,7 @@ void classify_vertices(const view *camera, geometry_worker *worker, uint32_t cou
         const vec3 clip = {load(&worker->clip_space[0][i]), load(&worker->clip_space[1][i]),
                            load(&worker->clip_space[2][i])};
         store_int(&worker->outside[i],
-                  outside_planes(&planes, clip, load(&worker->clip_space[3][i])));
+                  outside_planes(&planes, clip, load(&worker->clip_space[3][i]),
+                                 load(&worker->clip_space[4][i])));
     }
 }

@@ -3,9 +3,6 @@
 
 #include <string.h>
 
-/* The most that a half-float target holds. Pictures stay finite, so a weight of 0 hides a texel. */
-#define BRIGHTEST 65504.0f
-
 INLINE void fill(void *plane, vfloat value) {
     for (int offset = 0; offset < TILE_PIXELS; offset += LANES) {
         store((float *)plane + offset, value);
@@ -34,9 +31,7 @@ static void continue_picture(tile *area) {
                                          area->top + (int)(offset / TILE_WIDTH), 4),
                                0, 2);
         }
-        const vfloat nearness = load(earlier->nearness + start + offset);
-        store(&area->planes[PLANE_NEARNESS][offset], nearness);
-        store(&area->planes[PLANE_BEHIND][offset], nearness);
+        store(&area->planes[PLANE_NEARNESS][offset], load(earlier->nearness + start + offset));
     }
     if (earlier->numbers) {
         memcpy(area->planes[PLANE_NUMBER], earlier->numbers + start, TILE_PIXELS * sizeof(float));
@@ -64,6 +59,10 @@ static void continue_picture(tile *area) {
 void start_tile(tile *area) {
     const pass *job = area->job;
     fill(area->planes[PLANE_NUMBER], (vfloat)splat_int(NO_TRIANGLE));
+    if (job->behind) {
+        memcpy(area->planes[PLANE_BEHIND], job->behind + (size_t)area->index * TILE_PIXELS,
+               TILE_PIXELS * sizeof(float));
+    }
     if (job->earlier.nearness) {
         continue_picture(area);
         return;
@@ -190,8 +189,12 @@ static void keep_plane(const tile *area, float *tiles, const float *plane, float
     }
 }
 
-void resolve_tile(tile *area) {
+void resolve_color(tile *area) {
     const pass_targets *to = &area->job->targets;
+    for (int offset = 0; RARELY(area->job->for_frame.map) && offset < TILE_PIXELS;
+         offset += LANES) {
+        store_light(area, offset, through_curve(area->job->for_frame, light_at(area, offset)));
+    }
     if (to->bytes.pixels) {
         if (area->in_float) {
             encode_light(area);
@@ -204,6 +207,10 @@ void resolve_tile(tile *area) {
     if (to->levels.pixels) {
         write_levels(area);
     }
+}
+
+void resolve_depth(tile *area) {
+    const pass_targets *to = &area->job->targets;
     keep_plane(area, to->nearness, area->planes[PLANE_NEARNESS], 0);
     keep_plane(area, to->numbers, area->planes[PLANE_NUMBER], 0);
     if (to->depth.pixels) {

@@ -41,9 +41,11 @@ static NOINLINE void set_up_coverage(tile *restrict area) {
     for (ptrdiff_t first = 0, count = area->queue.count; first < count; first += LANES) {
         const snapped_triangles at = queued_triangles(area, first);
         const vfloat twice_area = twice_area_of(&at);
-        const unsigned live =
-            mask_bits(faces_a_drawn_way(cull, twice_area)) & first_lanes((size_t)(count - first));
         const cell_range cells = cells_around(&at);
+        /* With multisampling, a queued triangle's box may hold no pixel of the tile. */
+        const vmask shows = both(faces_a_drawn_way(cull, twice_area),
+                                 overlaps((cell_range){splat_int(0), tile_size}, cells));
+        const unsigned live = mask_bits(shows) & first_lanes((size_t)(count - first));
         const vint low = pair_max(cells.low, splat_int(0));
         const vint spare =
             pair_subtract(splat_int(SMALL_SIDE * 0x10001), pair_subtract(cells.high, cells.low));
@@ -55,7 +57,7 @@ static NOINLINE void set_up_coverage(tile *restrict area) {
         set_edges(set, first, &at, less(twice_area, splat(0)));
         drawn += count_bits(live & mask_bits(int_equal(pair_max(cells.low, picture_corner), low)));
     }
-    area->counts.triangles_drawn += (unsigned)drawn;
+    area->counts.triangles_drawn += area->counts_triangles ? (unsigned)drawn : 0;
 }
 
 typedef struct {
@@ -91,10 +93,14 @@ static NOINLINE void set_up_slopes(tile *restrict area) {
     const int smooth_count = area->layout.smooth_count;
     for (ptrdiff_t first = 0, count = area->queue.count; first < count; first += LANES) {
         const snapped_triangles at = queued_triangles(area, first);
-        const slope_basis basis = basis_of(&at);
+        slope_basis basis = basis_of(&at);
         const vec3 nearness = word_at_corners(&area->queue, 2, first);
         const vec3 weight = orthographic ? grey(splat(1)) : nearness;
         fit_slopes(&area->set.nearness, first, &basis, nearness);
+        if (RARELY(area->is_off_centre)) {
+            basis.tile_corner.x -= (float)area->sample_at[0] / SUBPIXELS;
+            basis.tile_corner.y -= (float)area->sample_at[1] / SUBPIXELS;
+        }
         for (int value = 0; value < smooth_count; value++) {
             fit_slopes(
                 &area->set.smooth[value], first, &basis,
@@ -149,6 +155,9 @@ static void set_up_constants(tile *area) {
 void set_up_triangles(tile *area) {
     if (RARELY(area->job->varied->vertices.depth_bias != 0)) {
         vary_depths(area);
+    }
+    if (RARELY(area->is_off_centre)) {
+        move_queue_to_sample(area);
     }
     set_up_coverage(area);
     set_up_slopes(area);

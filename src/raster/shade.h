@@ -11,9 +11,19 @@ void shade_batch(tile *area, const draw *call, int fragment_count);
 
 /* Spare lanes hold whatever was there; kernels accept any value. */
 INLINE void use_packed_fragments(pixel_batch *batch, int fragment_count) {
+    batch->fragment_count = fragment_count;
     batch->count = (fragment_count + LANES - 1) / LANES;
     UNROLLED for (int i = 0; i < BATCH_VECTORS; i += LANES) {
         store_int(&batch->at[i], (lane_numbers() + i) * LANES + PACKED_AT);
+    }
+}
+
+INLINE void run_kernel(tile *area, const draw *call, pixel_kernel *kernel, const void *uniforms) {
+    /* A shader works out its own depth, and the backdrop has none. */
+    if (RARELY(area->is_off_centre) && call->vertices) {
+        run_at_centres(area, kernel, uniforms);
+    } else {
+        kernel(uniforms, &area->batch);
     }
 }
 

@@ -3,14 +3,18 @@
 #include "raster/shade.h"
 
 void shade_batch(tile *area, const draw *call, int fragment_count) {
-    const pass_targets *to = &area->job->targets;
-    call->pixels(call->uniforms, &area->batch);
+    run_kernel(area, call, call->pixels, call->uniforms);
     if (call->lighting) {
-        call->lighting(call->material, &area->batch);
+        run_kernel(area, call, call->lighting, call->material);
     }
-    if (RARELY(to->unlit.pixels || to->normal.pixels || to->position.pixels || to->ids.pixels) &&
-        call->geometry) {
+    if (RARELY(describes_surfaces(&area->job->targets)) && call->geometry && !area->is_off_centre) {
         write_layers(area, call, fragment_count);
+    }
+    if (RARELY(area->job->for_fragments.map) && call->geometry) {
+        for (int i = 0; i < area->batch.count; i++) {
+            vec3 *color = call->lighting ? &area->batch.lit[i] : &area->batch.out[i].color;
+            *color = through_curve(area->job->for_fragments, *color);
+        }
     }
     area->counts.pixels_shaded += (uint64_t)fragment_count;
     area->counts.pixel_lanes += (uint64_t)area->batch.count * LANES;
@@ -81,6 +85,7 @@ static NOINLINE void shade_whole(tile *restrict area, const draw *call, const ui
         }
     }
     batch->count = count * BLOCK_VECTORS;
+    batch->fragment_count = count * BLOCK_PIXELS;
     shade_batch(area, call, count * BLOCK_PIXELS);
     write_colors(area, call->lighting);
 }
@@ -90,9 +95,8 @@ INLINE void pack_plane(float *plane, ptrdiff_t offset, unsigned lanes, ptrdiff_t
 }
 
 INLINE int pack_owned(tile *restrict area, plane_layout layout, const owned_blocks *owned, int next,
-                      int *fragment_count) {
+                      bool is_inspected, int *fragment_count) {
     const vec2 corner = {splat((float)area->left), splat((float)area->top)};
-    const bool is_inspected = area->job->targets.ids.pixels || area->job->earlier.nearness;
     ptrdiff_t count = 0;
     for (; next < owned->partial_count && count + count_bits(owned->pixels[next]) <= BATCH_SIZE;
          next++) {
@@ -139,7 +143,9 @@ static NOINLINE int shade_partial(tile *area, const draw *call, const owned_bloc
                                   int first) {
     int count = 0;
     int end = first;
-    WITH_LAYOUT(layout_of(area->job, call), end = pack_owned(area, layout, owned, first, &count));
+    const bool is_inspected = area->job->targets.ids.pixels || area->job->behind || call->shader;
+    WITH_LAYOUT(layout_of(area->job, call),
+                end = pack_owned(area, layout, owned, first, is_inspected, &count));
     use_packed_fragments(&area->batch, count);
     shade_batch(area, call, count);
     write_colors(area, call->lighting);

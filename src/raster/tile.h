@@ -75,11 +75,33 @@ typedef struct {
     uint32_t place[LIST_BLOCKS], pixels[LIST_BLOCKS];
 } block_list;
 
+/* What a multisampled tile keeps from one sample to the next. */
 typedef struct {
+    float sum[3][TILE_PIXELS];
+    /* The opaque triangles of the first, and their colours. */
+    int32_t number[TILE_PIXELS];
+    float opaque[3][TILE_PIXELS];
+} sample_sums;
+
+typedef struct {
+    _Alignas(CACHE_LINE) float planes[PLANE_COUNT][PLANE_SIZE];
+    float bytes[PLANE_SIZE];
+    float light[4][PLANE_SIZE]; /* the fourth is for packed fragments' alpha */
+    sample_sums samples;
+
+    triangle_queue queue;
+    triangle_set set;
+    pixel_batch batch;
+    block_list blocks;
+
     const pass *job;
     const pass_geometry *geometry;
     int index, left, top, width, height; /* the size is less at the picture's edge */
     bool in_float;                       /* colour is in `light`, not in `bytes` */
+    bool is_off_centre;                  /* a sample is being drawn */
+    bool needs_no_color;                 /* only depth comes of this drawing of the tile */
+    bool counts_triangles;               /* only one drawing of a tile does */
+    int sample_at[2];
     phase_clock clock;
     pass_counts counts;
 
@@ -87,14 +109,6 @@ typedef struct {
     plane_layout layout;
     int unshaded_count;
     const draw *unshaded[MAX_UNSHADED_DRAWS];
-
-    triangle_queue queue;
-    triangle_set set;
-    block_list blocks;
-    pixel_batch batch;
-    _Alignas(CACHE_LINE) float planes[PLANE_COUNT][PLANE_SIZE];
-    float bytes[PLANE_SIZE];
-    float light[4][PLANE_SIZE]; /* the fourth is for packed fragments' alpha */
 } tile;
 
 INLINE cell_range tile_cells(const tile *area) {
@@ -157,7 +171,15 @@ typedef struct {
 #define write_layers PER_ISA(write_layers)
 #define probe_triangles PER_ISA(probe_triangles)
 #define start_tile PER_ISA(start_tile)
-#define resolve_tile PER_ISA(resolve_tile)
+#define resolve_color PER_ISA(resolve_color)
+#define resolve_depth PER_ISA(resolve_depth)
+#define move_queue_to_sample PER_ISA(move_queue_to_sample)
+#define run_at_centres PER_ISA(run_at_centres)
+#define reuse_shaded_samples PER_ISA(reuse_shaded_samples)
+#define keep_shaded_samples PER_ISA(keep_shaded_samples)
+#define add_sample PER_ISA(add_sample)
+#define average_samples PER_ISA(average_samples)
+#define test_any_depths PER_ISA(test_any_depths)
 #define resolve_empty_tile PER_ISA(resolve_empty_tile)
 #define vary_depths PER_ISA(vary_depths)
 
@@ -180,13 +202,18 @@ wide_edges wide_edges_of(const tile *area, int triangle);
 /* Empties the list of covered blocks, through the depth test. */
 void draw_blocks(tile *area);
 
+/* The draw's own test of one vector of a block, whose fragments have that nearness. Returns the
+ * lanes that pass. */
+unsigned test_any_depths(tile *area, uint32_t place, int vector, unsigned lanes, vfloat own);
+
 /* Fills the batch with the fragments of the listed blocks from `first` on, and returns the block
  * after the last that fits. */
 int pack_fragments(tile *area, int first, int *fragment_count);
 
 void shade_blended(tile *area);
 
-/* Takes the pixels that the draw discards out of the listed blocks. */
+/* Takes the pixels that the draw discards out of the listed blocks; and, if it gives their depth,
+ * those that fail the test. */
 void cut_out_blocks(tile *area);
 
 /* Shades the pixels that an opaque draw still owns; for the backdrop, those that none does. */
@@ -196,8 +223,19 @@ void shade_visible(tile *area, const draw *call);
 void write_layers(const tile *area, const draw *call, int fragment_count);
 
 void start_tile(tile *area);
-void resolve_tile(tile *area);
+void resolve_color(tile *area);
+void resolve_depth(tile *area);
 void resolve_empty_tile(tile *area);
+
+/* Multisampling. The queue is moved before set-up, and a built-in kernel is run with the nearness
+ * of the pixel's centre. */
+void move_queue_to_sample(tile *area);
+void run_at_centres(tile *area, pixel_kernel *kernel, const void *uniforms);
+/* After the first sample's opaque pixels are shaded, and before each later one's are. */
+void keep_shaded_samples(tile *area);
+void reuse_shaded_samples(tile *area);
+void add_sample(tile *area, bool is_first);
+void average_samples(tile *area);
 
 /* Called only if the variation has a depth_bias. Moves the queued triangles in depth. */
 void vary_depths(tile *area);

@@ -79,8 +79,10 @@ void draw_queue(tile *area) {
 }
 
 static void shade_opaque(tile *area) {
-    for (int i = 0; !area->job->depth_only && i < area->unshaded_count; i++) {
-        shade_visible(area, area->unshaded[i]);
+    for (int i = 0; !area->needs_no_color && i < area->unshaded_count; i++) {
+        if (area->unshaded[i]->pixels) {
+            shade_visible(area, area->unshaded[i]);
+        }
     }
     area->unshaded_count = 0;
 }
@@ -104,7 +106,8 @@ static const shaded_cluster *draw_clusters(tile *area, cluster_walk *walk,
                                            const shaded_cluster *cluster) {
     enum { AT_ONCE = 1024 };
     const draw *call = area->call = cluster->call;
-    area->layout = layout_of(area->job, call);
+    area->layout =
+        area->needs_no_color && !call->cut_out ? (plane_layout){0} : layout_of(area->job, call);
     while (cluster && cluster->call == call) {
         const shaded_cluster *found[AT_ONCE];
         int count = 0;
@@ -120,28 +123,13 @@ static const shaded_cluster *draw_clusters(tile *area, cluster_walk *walk,
     return cluster;
 }
 
-void draw_tile(tile *area, int index) {
-    const pass *job = area->job;
-    area->index = index;
-    area->left = index % tiles_across(&job->camera) * TILE_WIDTH;
-    area->top = index / tiles_across(&job->camera) * TILE_HEIGHT;
-    area->width = min_int(TILE_WIDTH, job->camera.width - area->left);
-    area->height = min_int(TILE_HEIGHT, job->camera.height - area->top);
-    area->queue.count = area->blocks.count = area->unshaded_count = 0;
+typedef enum { SHADES_ALL, KEEPS_COLORS, REUSES_COLORS } opaque_shading;
 
-    enter_phase(&area->clock, PHASE_BINNING);
-    cluster_walk walk = walk_from(area, 0);
-    const shaded_cluster *cluster = next_cluster(area, &walk);
-    area->in_float = job->targets.light.pixels || job->targets.levels.pixels ||
-                     job->earlier.light.pixels || job->varied->varies_target ||
-                     has_blended_cluster(area);
+/* Draws the tile once, from its first cluster on. */
+static void draw_once(tile *area, cluster_walk walk, const shaded_cluster *cluster,
+                      opaque_shading shading) {
     enter_phase(&area->clock, PHASE_RESOLVE);
-    if (!cluster && !area->in_float && !job->backdrop && !job->earlier.nearness) {
-        resolve_empty_tile(area);
-        return;
-    }
     start_tile(area);
-
     enter_phase(&area->clock, PHASE_BINNING);
     while (cluster && !cluster->call->blended) {
         if (area->unshaded_count == MAX_UNSHADED_DRAWS) {
@@ -150,13 +138,75 @@ void draw_tile(tile *area, int index) {
         area->unshaded[area->unshaded_count++] = cluster->call;
         cluster = draw_clusters(area, &walk, cluster);
     }
+    if (shading == REUSES_COLORS) {
+        reuse_shaded_samples(area);
+    }
     shade_opaque(area);
-    if (job->backdrop) {
-        shade_visible(area, job->backdrop);
+    if (area->job->backdrop && !area->needs_no_color) {
+        shade_visible(area, area->job->backdrop);
+    }
+    if (shading == KEEPS_COLORS) {
+        keep_shaded_samples(area);
     }
     while (cluster) {
         cluster = draw_clusters(area, &walk, cluster);
     }
     enter_phase(&area->clock, PHASE_RESOLVE);
-    resolve_tile(area);
+    area->counts_triangles = false;
+}
+
+static void draw_each_sample(tile *area, cluster_walk walk, const shaded_cluster *cluster) {
+    const pass *job = area->job;
+    const pass_targets *to = &job->targets;
+    if (to->depth.pixels || to->nearness || describes_surfaces(to) || job->probe) {
+        area->needs_no_color = !describes_surfaces(to) && !job->probe;
+        draw_once(area, walk, cluster, SHADES_ALL);
+        resolve_depth(area);
+    }
+    if (!to->bytes.pixels && !to->light.pixels && !to->levels.pixels) {
+        return;
+    }
+    area->needs_no_color = false;
+    area->is_off_centre = true;
+    for (int i = 0; i < job->samples.count; i++) {
+        area->sample_at[0] = job->samples.at[i][0];
+        area->sample_at[1] = job->samples.at[i][1];
+        area->batch.least_alpha = ((float)i + 0.5f) / (float)job->samples.count;
+        draw_once(area, walk, cluster, i == 0 ? KEEPS_COLORS : REUSES_COLORS);
+        add_sample(area, i == 0);
+    }
+    average_samples(area);
+    resolve_color(area);
+}
+
+void draw_tile(tile *area, int index) {
+    const pass *job = area->job;
+    area->index = index;
+    area->left = index % tiles_across(&job->camera) * TILE_WIDTH;
+    area->top = index / tiles_across(&job->camera) * TILE_HEIGHT;
+    area->width = min_int(TILE_WIDTH, job->camera.width - area->left);
+    area->height = min_int(TILE_HEIGHT, job->camera.height - area->top);
+    area->queue.count = area->blocks.count = area->unshaded_count = 0;
+    area->is_off_centre = false;
+    area->needs_no_color = job->depth_only;
+    area->counts_triangles = true;
+    area->batch.least_alpha = 0.5f;
+
+    enter_phase(&area->clock, PHASE_BINNING);
+    cluster_walk walk = walk_from(area, 0);
+    const shaded_cluster *cluster = next_cluster(area, &walk);
+    const bool is_multisampled = job->samples.count > 1 && cluster;
+    area->in_float = job->targets.light.pixels || job->targets.levels.pixels ||
+                     job->earlier.light.pixels || job->varied->varies_target ||
+                     job->for_frame.map || is_multisampled || has_blended_cluster(area);
+    enter_phase(&area->clock, PHASE_RESOLVE);
+    if (is_multisampled) {
+        draw_each_sample(area, walk, cluster);
+    } else if (cluster || area->in_float || job->backdrop || job->earlier.nearness) {
+        draw_once(area, walk, cluster, SHADES_ALL);
+        resolve_color(area);
+        resolve_depth(area);
+    } else {
+        resolve_empty_tile(area);
+    }
 }

@@ -8,6 +8,7 @@ typedef struct {
     sampler wind_noise, albedo_texture;
     float ambient_occlusion_factor, specular_strength, alpha_cutoff;
     float player_displacement_strength, player_displacement_size;
+    bool alpha_to_coverage;
     float wind_strength, wind_noise_size, wind_noise_speed;
 
     float3 wind;     /* unit(wind_direction) wind_strength */
@@ -34,6 +35,8 @@ static const param_spec params[] = {
             0, 0, 0),
     COLOR_TEXTURE(albedo_texture, "replaces the gradient; its alpha cuts the blade out"),
     NUMBER(alpha_cutoff, 0.5, 0, 1, "texels of albedo_texture with less alpha are not drawn"),
+    SWITCH(alpha_to_coverage,
+           "with multisampling, alpha is the share of samples covered, in place of the cutoff"),
 };
 
 /* The original's smoothstep with reversed edges: 1 at distance 0, and 0 from `radius` on. */
@@ -89,7 +92,7 @@ INLINE void pixel(const uniforms *u, const fragment *in, surface *out, shader_ru
 INLINE void cut_out(const uniforms *u, const fragment *in, surface *out, shader_run *run) {
     const vfloat alpha =
         sample_in_pixel(run, 0, &u->albedo_texture, ALPHA, in, read2(in->smooth)).a;
-    out->alpha = alpha - u->alpha_cutoff;
+    out->alpha = alpha - (u->alpha_to_coverage ? in->least_alpha : splat(u->alpha_cutoff));
     note(run, "texture_alpha", alpha);
 }
 
@@ -115,6 +118,7 @@ static void prepare(void *values, const stage_context *context, draw *call) {
     use_lighting(call, &u->look, context);
 
     const bool textured = u->albedo_texture.texture != NULL;
+    u->alpha_to_coverage &= context->samples > 1;
     call->vertices = grass_vertices;
     call->pixels = grass_pixels;
     call->cut_out = textured ? grass_cut_out : NULL;

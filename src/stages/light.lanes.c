@@ -142,4 +142,5 @@ void use_lighting(draw *call, material *look, const stage_context *context) {
     look->light = *context->light;
     call->material = look;
     call->lighting = light_pixels;
+    call->has_normals = true;
 }

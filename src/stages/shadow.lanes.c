@@ -13,13 +13,16 @@ vfloat sun_visibility(const shadow_map *map, vec3 position, vec3 normal) {
     const vint row = int_min(to_int(y), splat_int(sun->width));
     lane_indices first;
     park_indices(&first, row * map->pitch + column);
+    vec2 weight = {x - to_float(column), y - to_float(row)};
+    if (RARELY(map->has_one_tap)) {
+        weight = (vec2){vround(weight.x), vround(weight.y)};
+    }
     vfloat lit_row[2];
     UNROLLED for (ptrdiff_t below = 0; below < 2; below++) {
         vfloat stored[4];
         load_records(map->border_corner + below * map->pitch, first.at, sizeof(float), stored);
-        lit_row[below] =
-            lerp(choose(less(stored[0], threshold), splat(0), splat(1)),
-                 choose(less(stored[1], threshold), splat(0), splat(1)), x - to_float(column));
+        lit_row[below] = lerp(choose(less(stored[0], threshold), splat(0), splat(1)),
+                              choose(less(stored[1], threshold), splat(0), splat(1)), weight.x);
     }
-    return lerp(lit_row[0], lit_row[1], y - to_float(row));
+    return lerp(lit_row[0], lit_row[1], weight.y);
 }

@@ -18,6 +18,7 @@ typedef struct {
     const float *border_corner; /* null without shadows */
     int pitch;
     float bias, normal_offset; /* metres */
+    bool has_one_tap;          /* the variation's */
 } shadow_map;
 
 typedef struct {
@@ -49,6 +50,7 @@ typedef struct {
     const variation *varied; /* never null */
     dvec3 origin;            /* world positions in kernels are relative to this */
     const view *camera;
+    int samples; /* a pixel, in this pass */
     const lights *light;
     const water_pictures *pictures; /* for STAGE_MIRRORS */
 } stage_context;

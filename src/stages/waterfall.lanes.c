@@ -76,7 +76,7 @@ INLINE vmask longer(vec3 v, float than) {
 INLINE void vertex(const uniforms *u, const vertex_in *in, vertex_out *out, shader_run *run) {
     const vec3 x_axis = splat3((float3){1, 0, 0});
     const vec3 y_axis = splat3((float3){0, 1, 0});
-    const vec3 normal = rounded_elsewhere3(u->varied, as_godot_stores(in->normal));
+    const vec3 normal = with_rounding_error3(u->varied, as_godot_stores(in->normal));
     vec3 flow = along_surface(splat3(u->down), normal);
     flow = choose3(longer(flow, 1e-5f), flow, cross(normal, y_axis));
     flow = exact_unit(choose3(longer(flow, 1e-5f), flow, cross(normal, x_axis)));
@@ -94,12 +94,12 @@ INLINE void vertex(const uniforms *u, const vertex_in *in, vertex_out *out, shad
     const vfloat turns = linear(dot(in->position, flow), u->flow_scale, -u->phase_by_time);
     const vfloat reach = vabs(in->position.x) + vabs(in->position.y) + vabs(in->position.z);
     const vfloat phase = fract(
-        rounded_elsewhere(u->varied, turns, linear(reach, fabsf(u->flow_scale), u->whole_turns)));
+        with_rounding_error(u->varied, turns, linear(reach, fabsf(u->flow_scale), u->whole_turns)));
     const float duty = u->duty_cycle > 0.0001f ? u->duty_cycle : 0;
     const vfloat ramp = choose(less(phase, splat(duty)), phase / u->duty_cycle, splat(0));
     const vec3 slid = step_along(in->position, flow, ramp * u->amplitude);
     out->world = to_world(in, step_along(slid, normal, ramp * -u->thickness));
-    write3(out->smooth, seen_elsewhere(u->varied, &u->look.camera, out->world));
+    write3(out->smooth, with_snapping_error(u->varied, &u->look.camera, out->world));
     note3(run, "stored_normal", normal);
     note(run, "table_u", height);
     note3(run, "bias", bias);
@@ -115,8 +115,8 @@ static void waterfall_faces(const void *values, face_batch *face) {
     const vec3 normal = unit(
         cross(subtract(read3(face->corner[1]), first), subtract(read3(face->corner[2]), first)));
     const view *camera = &u->look.camera;
-    const vfloat side = side_elsewhere(u->varied, camera, face, normal,
-                                       dot(normal, subtract(splat3(camera->eye), first)));
+    const vfloat side = side_after_snapping(u->varied, camera, face, normal,
+                                            dot(normal, subtract(splat3(camera->eye), first)));
     write3(face->flat, scale(normal, signed_like(splat(u->facing), side)));
 }
 

@@ -1,6 +1,7 @@
 #include "raster/canvas.h"
 
 #include "scene/load.h"
+#include "scene/shaders/compiled_text.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -10,7 +11,7 @@
 static asset_table assets;
 static renderer *renderers[4];
 
-static void name_asset(asset_kind kind, const char *name, const void *asset) {
+void name_asset(asset_kind kind, const char *name, const void *asset) {
     assert_non_null(asset);
     assert_true(asset_table_put(&assets, kind, name, asset, &(failure){0}));
     asset_release(asset);
@@ -27,6 +28,27 @@ void name_instances(const char *name, instance_list *instances) {
 
 void name_texture(const char *name, texture *image) {
     name_asset(ASSET_TEXTURE, name, image);
+}
+
+static void name_text(const char *name, const char *head, const char *declarations,
+                      const char *start, const char *body) {
+    enum { ROOM = 4096 };
+    supplied_file *file = asset_create(sizeof *file + ROOM);
+    assert_non_null(file);
+    file->size =
+        (size_t)snprintf((char *)file->bytes, ROOM, "#version 450\n%s\n%s\nvoid main() {%s %s}\n",
+                         head, declarations, start, body);
+    assert_true(file->size < ROOM);
+    name_asset(ASSET_FILE, name, file);
+}
+
+void name_shader(const char *declarations, const char *vertex, const char *fragment) {
+    name_text("v",
+              "#define VERTEX\n#define VARYING out\nin vec3 position; uniform mat4 "
+              "projectionMatrix, modelViewMatrix, modelMatrix;",
+              declarations, "gl_Position = projectionMatrix * modelViewMatrix * vec4(position, 1);",
+              vertex);
+    name_text("f", "#define VARYING in\nout vec4 color;", declarations, "", fragment);
 }
 
 scene *parse_scene(const char *format, ...) {

@@ -27,9 +27,14 @@ typedef struct {
 } drawing;
 
 /* These take over the reference. The name then stands for the asset in later scenes. */
+void name_asset(asset_kind kind, const char *name, const void *asset);
 void name_mesh(const char *name, mesh *shape);
 void name_instances(const char *name, instance_list *instances);
 void name_texture(const char *name, texture *image);
+
+/* Names the two halves "v" and "f". Both get the declarations, in which VARYING is `out` or `in`.
+ * The vertex half has placed `position` before its own lines, and the other writes `color`. */
+void name_shader(const char *declarations, const char *vertex, const char *fragment);
 
 /* Members of a scene. Under LIT, a triangle's normals show in its colour. */
 #define LIT "'sun': {'direction': [-1, -2, -3]}, 'ambient': {'color': '#8090a0', 'energy': 0.5},"

@@ -1,25 +1,25 @@
-/* The passes of a scene with planar water. The opaque objects are drawn once: that picture is the
- * refraction, its nearness gives the distances, and the last pass continues it with the water and
- * the blended objects. */
+/* The passes of a scene whose objects read the screen or a mirror. The opaque objects are drawn
+ * once: that picture is the refraction, its nearness gives the distances, and the last pass
+ * continues it with the readers and the blended objects. With multisampling, or a tone curve for
+ * each fragment, it draws everything again. */
 #include "frame/cameras.h"
+#include "frame/passes.h"
 #include "frame/pictures.h"
 #include "frame/wanted_tiles.h"
 
 #include "base/maths.h"
 
+#include <string.h>
+
 typedef struct {
     drawn_picture opaque, half_size;
-    bool has_half_size;
+    bool has_mirror, has_half_size;
     float *nearness, *numbers;
     uint8_t *wanted_tiles; /* each picture's in turn */
     /* An entry for each object, set for the waters. Those at one level share a reflection. */
     drawn_picture *reflections;
     water_pictures *bound;
 } water_plan;
-
-static bool has_half_size_refraction(const scene_object *water) {
-    return water->mirror.half_size_refraction;
-}
 
 static bool mirror_alike(const scene_object *a, const scene_object *b) {
     return a->transform.m[1][3] == b->transform.m[1][3] && a->mirror.fov_y == b->mirror.fov_y;
@@ -28,7 +28,7 @@ static bool mirror_alike(const scene_object *a, const scene_object *b) {
 /* The first water whose reflection serves this one. */
 static int reflection_owner(const scene *world, int water) {
     int first = 0;
-    while (first < water && (kind_of(&world->objects[first]) != WATER_OBJECTS ||
+    while (first < water && (!is_mirror(&world->objects[first]) ||
                              !mirror_alike(&world->objects[first], &world->objects[water]))) {
         first++;
     }
@@ -60,12 +60,13 @@ static void lay_out(water_plan *plan, const frame *current, const pass *last,
     bool opaque_follows_water = false;
     for (int i = 0; i < world->object_count; i++) {
         const scene_object *object = &world->objects[i];
-        opaque_follows_water |= kind_of(object) == OPAQUE_OBJECTS && kinds_so_far & WATER_OBJECTS;
+        opaque_follows_water |= kind_of(object) == OPAQUE_OBJECTS && kinds_so_far & OPAQUE_READERS;
         kinds_so_far |= kind_of(object);
-        if (kind_of(object) != WATER_OBJECTS) {
+        if (!is_mirror(object)) {
             continue;
         }
-        plan->has_half_size |= has_half_size_refraction(object);
+        plan->has_mirror = true;
+        plan->has_half_size |= object->mirror.half_size_refraction;
         if (reflection_owner(world, i) == i) {
             plan->reflections[i] =
                 drawn_picture_create(memory, current, mirror_view(current, object),
@@ -73,8 +74,9 @@ static void lay_out(water_plan *plan, const frame *current, const pass *last,
         }
     }
     const bool shows_refraction = layers[LAYER_WATER_REFRACTION].pixels;
-    const bool continues_in_float = kinds_so_far & BLENDED_OBJECTS || last->targets.light.pixels ||
-                                    last->targets.levels.pixels || current->varied->varies_target;
+    const bool continues_in_float = kinds_so_far & BLENDED_KINDS || last->for_frame.map ||
+                                    last->targets.light.pixels || last->targets.levels.pixels ||
+                                    current->varied->varies_target;
     plan->opaque = drawn_picture_create(memory, current, current->camera, shows_refraction,
                                         continues_in_float);
     if (plan->has_half_size) {
@@ -96,14 +98,15 @@ static bool make_plan(water_plan *plan, const frame *current, const pass *last) 
     const size_t objects = (size_t)current->world->object_count;
     if (!scratch_reserve(&drawer->waters,
                          objects * (sizeof *plan->reflections + sizeof *plan->bound))) {
-        return false;
+        return FAIL_MEMORY(current->error);
     }
     *plan = (water_plan){.reflections = drawer->waters.bytes};
     plan->bound = (void *)(plan->reflections + objects);
+    memset(plan->bound, 0, objects * sizeof *plan->bound);
     picture_memory measured = {0};
     lay_out(plan, current, last, &measured);
     if (!scratch_reserve(&drawer->pictures, measured.used)) {
-        return false;
+        return FAIL_MEMORY(current->error);
     }
     lay_out(plan, current, last, &(picture_memory){.start = drawer->pictures.bytes});
     return true;
@@ -112,20 +115,27 @@ static bool make_plan(water_plan *plan, const frame *current, const pass *last) 
 static bool draw_opaque(frame *current, const water_plan *plan, pass *last) {
     pass job = pass_into(current, &plan->opaque);
     job.wanted_tiles = tiles_read_by_water(current, last, &job.camera, false, plan->wanted_tiles);
-    job.is_seen = true;
-    job.probe = last->probe;
     job.targets.nearness = plan->nearness;
-    job.targets.numbers = plan->numbers;
-    job.targets.unlit = last->targets.unlit;
-    job.targets.normal = last->targets.normal;
-    job.targets.position = last->targets.position;
-    job.targets.ids = last->targets.ids;
-    last->earlier = job.targets;
+    last->behind = plan->nearness;
+    if (last->samples.count == 1 && !last->for_fragments.map) {
+        job.is_seen = true;
+        job.probe = last->probe;
+        job.targets.numbers = plan->numbers;
+        job.targets.unlit = last->targets.unlit;
+        job.targets.normal = last->targets.normal;
+        job.targets.position = last->targets.position;
+        job.targets.ids = last->targets.ids;
+        last->earlier = job.targets;
+    } else if (!plan->has_mirror) {
+        /* An engine resolves its own target to make the screen's picture. A mirror's pictures have
+         * targets of their own. */
+        job.samples = last->samples;
+    }
     return run_pass(current, &job, "refraction", OPAQUE_OBJECTS, NULL);
 }
 
 static const drawn_picture *refraction_of(const water_plan *plan, const scene_object *water) {
-    return has_half_size_refraction(water) ? &plan->half_size : &plan->opaque;
+    return water->mirror.half_size_refraction ? &plan->half_size : &plan->opaque;
 }
 
 static view upside_down(view camera) {
@@ -144,8 +154,7 @@ static bool draw_reflection(frame *current, water_plan *plan, const pass *last, 
     pass job = pass_into(current, reflection);
     job.wanted_tiles =
         tiles_read_by_water(current, last, &plan->bound[water].mirror, true, plan->wanted_tiles);
-    return owner != water ||
-           run_pass(current, &job, "reflection", OPAQUE_OBJECTS | BLENDED_OBJECTS, NULL);
+    return owner != water || run_pass(current, &job, "reflection", ALL_BUT_READERS, NULL);
 }
 
 static void write_distances(const view *camera, const float *tiled_nearness, layer_buffer layer) {
@@ -166,7 +175,7 @@ static void write_distances(const view *camera, const float *tiled_nearness, lay
 static void write_water_layers(const frame *current, const water_plan *plan) {
     const layer_buffer *layers = current->request->layers;
     int first = 0;
-    while (kind_of(&current->world->objects[first]) != WATER_OBJECTS) {
+    while (!is_mirror(&current->world->objects[first])) {
         first++;
     }
     write_distances(&current->camera, plan->nearness, layers[LAYER_WATER_DISTANCE]);
@@ -175,14 +184,13 @@ static void write_water_layers(const frame *current, const water_plan *plan) {
     picture_to_layer(current, &plan->reflections[first], layers[LAYER_WATER_REFLECTION]);
 }
 
-bool draw_with_water(frame *current, pass *last) {
+bool draw_with_readers(frame *current, pass *last) {
     water_plan plan;
     if (!make_plan(&plan, current, last)) {
         return false;
     }
     for (int i = 0; i < current->world->object_count; i++) {
-        if (kind_of(&current->world->objects[i]) == WATER_OBJECTS &&
-            !draw_reflection(current, &plan, last, i)) {
+        if (is_mirror(&current->world->objects[i]) && !draw_reflection(current, &plan, last, i)) {
             return false;
         }
     }
@@ -197,6 +205,13 @@ bool draw_with_water(frame *current, pass *last) {
     if (!draw_opaque(current, &plan, last)) {
         return false;
     }
-    write_water_layers(current, &plan);
-    return run_pass(current, last, "main", WATER_OBJECTS | BLENDED_OBJECTS, plan.bound);
+    if (plan.has_mirror) {
+        write_water_layers(current, &plan);
+    }
+    current->screen = (screen_pictures){.picture = &plan.opaque, .nearness = plan.nearness};
+    const unsigned drawn_already = last->earlier.nearness ? OPAQUE_OBJECTS : 0;
+    const bool drawn =
+        run_pass(current, last, "main", (ALL_BUT_READERS | READERS) & ~drawn_already, plan.bound);
+    current->screen = (screen_pictures){0};
+    return drawn;
 }

@@ -1,0 +1,258 @@
+#include "frame/shader_draws.h"
+
+#include "base/maths.h"
+#include "frame/conventions.h"
+#include "frame/engine_values.h"
+#include "frame/shader_attributes.h"
+#include "frame/shader_textures.h"
+#include "raster/shaders/shader_draw.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { VERTEX_PLAN, CUT_OUT_PLAN, PIXEL_PLAN, PLAN_COUNT };
+
+/* A draw, and what it points to. */
+typedef struct owned_shader_draw {
+    struct owned_shader_draw *next;
+    const scene_object *object;
+    shader_draw program;
+    atomic_bool ran_too_long;
+    shader_plan *plans[PLAN_COUNT];
+    uint32_t *uniforms;
+    sampler_size *sizes;
+    attribute_sources inputs; /* the vertex half's; no input of the other is fixed */
+    bool *never_fixed, *is_wanted;
+    bound_texture textures[];
+} owned_shader_draw;
+
+static void *carve(char **next, size_t bytes) {
+    *next += bytes;
+    return *next - bytes;
+}
+
+static owned_shader_draw *allocate_draw(const shader_interface *declared) {
+    const size_t samplers = (size_t)declared->sampler_count;
+    const size_t uniforms = (size_t)declared->uniform_words;
+    const size_t inputs =
+        (size_t)max_int(declared->input_words[VERTEX_HALF], declared->input_words[FRAGMENT_HALF]);
+    const size_t outputs =
+        (size_t)max_int(declared->output_words[VERTEX_HALF], declared->output_words[FRAGMENT_HALF]);
+    owned_shader_draw *own =
+        calloc(1, sizeof *own + samplers * (sizeof(bound_texture) + sizeof(sampler_size)) +
+                      (uniforms + inputs) * sizeof(uint32_t) + 3 * inputs + outputs);
+    if (own) {
+        char *next = (char *)(own->textures + samplers);
+        own->sizes = carve(&next, samplers * sizeof(sampler_size));
+        own->uniforms = carve(&next, uniforms * sizeof(uint32_t));
+        own->inputs.fixed = carve(&next, inputs * sizeof(uint32_t));
+        own->inputs.is_fixed = carve(&next, inputs);
+        own->inputs.source = carve(&next, inputs);
+        own->never_fixed = carve(&next, inputs);
+        own->is_wanted = carve(&next, outputs);
+    }
+    return own;
+}
+
+static shader_space space_of(const scene_object *object, const view *camera) {
+    const shader_conventions conventions = object->text->states.conventions;
+    const depth_line clip_z = conventions_clip_z(conventions, camera);
+    const depth_line depth = conventions_depth(conventions, camera);
+    const float down = has_clip_y_down(conventions) ? 0.5f : -0.5f;
+    return (shader_space){
+        .pixels_per_clip = {0.5f * (float)camera->width, down * (float)camera->height},
+        .clip_z_at_zero = (float)clip_z.a,
+        .clip_z_slope = (float)clip_z.b,
+        .near_z = (float)near_clip_z(conventions),
+        .far_z = (float)far_clip_z(conventions),
+        .depth_at_zero = (float)depth.a,
+        .depth_slope = (float)depth.b,
+        .has_rows_from_bottom = has_rows_from_bottom(conventions),
+        .flat_is_last = conventions == CONVENTIONS_OPENGL,
+        .is_mirrored = affine_determinant(&object->transform) < 0};
+}
+
+static void want(owned_shader_draw *own, int first, int count, bool is_wanted) {
+    for (int i = first; is_wanted && i < first + count; i++) {
+        own->is_wanted[i] = true;
+    }
+}
+
+/* Null for exact arithmetic. */
+static const shader_errors *arithmetic_errors(const frame *current) {
+    const shader_errors *errors = &current->varied->arithmetic;
+    const bool is_exact = errors->size == 0 && !errors->has_halves &&
+                          errors->undefined == UNDEFINED_AS_REFERENCE &&
+                          !errors->has_other_derivatives;
+    return is_exact ? NULL : errors;
+}
+
+/* Of the outputs that are wanted so far, which it then forgets. */
+static bool make_plan(const frame *current, owned_shader_draw *own, int which) {
+    const shader *compiled = own->object->text->program;
+    const shader_half half = which == VERTEX_PLAN ? VERTEX_HALF : FRAGMENT_HALF;
+    const plan_request request = {.half = half,
+                                  .uniforms = own->uniforms,
+                                  .samplers = own->sizes,
+                                  .is_fixed =
+                                      half == VERTEX_HALF ? own->inputs.is_fixed : own->never_fixed,
+                                  .fixed = own->inputs.fixed,
+                                  .is_wanted = own->is_wanted,
+                                  .errors = arithmetic_errors(current)};
+    const shader_plan *plan = own->plans[which] =
+        shader_plan_create(compiled, &request, current->error);
+    memset(own->is_wanted, 0, (size_t)shader_interface_of(compiled)->output_words[half]);
+    if (!plan) {
+        return FAIL_IN(current->error, "%s", own->object->name);
+    }
+    own->program.register_count = max_int(own->program.register_count, plan->register_count);
+    return true;
+}
+
+static bool plan_cut_out(const frame *current, owned_shader_draw *own) {
+    shader_draw *program = &own->program;
+    want(own, FRAGMENT_DISCARDED, 1, true);
+    want(own, FRAGMENT_DEPTH, 1, program->gives_depth);
+    want(own, FRAGMENT_COLOR + 3, 1, program->alpha_to_coverage);
+    if (!make_plan(current, own, CUT_OUT_PLAN)) {
+        return false;
+    }
+    const plan_output *discarded = &own->plans[CUT_OUT_PLAN]->outputs[FRAGMENT_DISCARDED];
+    if (!discarded->is_constant || discarded->value || program->gives_depth ||
+        program->alpha_to_coverage) {
+        program->cut_out = own->plans[CUT_OUT_PLAN];
+    }
+    return true;
+}
+
+/* 0 if there is none. */
+static int vector_output(const shader_interface *declared, const char *name) {
+    for (int i = 0; i < declared->variable_count; i++) {
+        const shader_variable *variable = &declared->variables[i];
+        if (variable->role == VARIABLE_COLOR && variable->type == WORD_FLOAT &&
+            variable_words(variable) >= 3 && strcmp(variable->name, name) == 0) {
+            return variable->first_word;
+        }
+    }
+    return 0;
+}
+
+static bool plan_pixels(const frame *current, const pass *job, owned_shader_draw *own) {
+    const shader_interface *declared = shader_interface_of(own->object->text->program);
+    shader_draw *program = &own->program;
+    if (job->targets.unlit.pixels || job->probe) {
+        program->base_color = vector_output(declared, BASE_COLOR_OUTPUT);
+    }
+    if (job->targets.normal.pixels || job->probe) {
+        program->normal = vector_output(declared, WORLD_NORMAL_OUTPUT);
+    }
+    want(own, FRAGMENT_COLOR, program->blends ? 4 : 3, true);
+    want(own, program->base_color, 3, program->base_color);
+    want(own, program->normal, 3, program->normal);
+    const bool made = make_plan(current, own, PIXEL_PLAN);
+    program->pixels = own->plans[PIXEL_PLAN];
+    return made;
+}
+
+static carried_word varying_at(const shader_interface *declared, int word) {
+    for (int i = 0; i < declared->variable_count; i++) {
+        const shader_variable *variable = &declared->variables[i];
+        if (variable->role == VARIABLE_VARYING && word >= variable->first_word &&
+            word < variable->first_word + variable_words(variable)) {
+            return (carried_word){word,
+                                  variable->type == WORD_FLOAT ? variable->kind : VARYING_FLAT,
+                                  variable->is_centroid};
+        }
+    }
+    return (carried_word){word, VARYING_SMOOTH, false};
+}
+
+/* Records hold only the varyings that a fragment plan reads. */
+static void carry_inputs(owned_shader_draw *own, const shader_plan *plan) {
+    const shader_interface *declared = shader_interface_of(own->object->text->program);
+    shader_draw *program = &own->program;
+    for (int i = 0; plan && i < plan->input_count; i++) {
+        const int word = plan->inputs[i].word;
+        const bool is_varying = word >= FIRST_VARYING;
+        if ((is_varying || word == FRAGMENT_COORDINATE + 2) && !program->word_of_input[word]) {
+            program->word_of_input[word] = (uint8_t)(RECORD_HEAD + program->carried_count);
+            program->carried[program->carried_count++] =
+                is_varying ? varying_at(declared, word)
+                           : (carried_word){CARRIES_NEARNESS, VARYING_NO_PERSPECTIVE, false};
+            want(own, word, 1, is_varying);
+        }
+    }
+}
+
+static bool make_plans(const frame *current, const pass *job, shader_pass purpose,
+                       owned_shader_draw *own) {
+    const shader_interface *declared = shader_interface_of(own->object->text->program);
+    shader_draw *program = &own->program;
+    const bool may_cut_out =
+        declared->discards || program->gives_depth || program->alpha_to_coverage;
+    const bool has_fragments = job->draws; /* a draw for its vertices alone is in no list */
+    if (has_fragments && ((may_cut_out && !plan_cut_out(current, own)) ||
+                          (purpose == SHADER_PASS_COLOR && !plan_pixels(current, job, own)))) {
+        return false;
+    }
+    carry_inputs(own, program->cut_out);
+    carry_inputs(own, program->pixels);
+    want(own, CLIP_POSITION, 4, true);
+    const bool made = make_plan(current, own, VERTEX_PLAN);
+    program->vertices = own->plans[VERTEX_PLAN];
+    return made;
+}
+
+bool prepare_shader_draw(frame *current, const pass *job, shader_pass purpose,
+                         const water_pictures *pictures, draw *call) {
+    const scene_object *object = &current->world->objects[call->object];
+    const shader_interface *declared = shader_interface_of(object->text->program);
+    owned_shader_draw *own = allocate_draw(declared);
+    if (!own) {
+        return FAIL_MEMORY(current->error);
+    }
+    own->next = current->shader_draws;
+    current->shader_draws = own;
+    own->object = object;
+    own->program = (shader_draw){.blends = call->blend != BLEND_NONE,
+                                 .gives_depth = declared->writes_depth,
+                                 .alpha_to_coverage = object->text->states.alpha_to_coverage &&
+                                                      job->samples.count > 1,
+                                 .source_of_input = own->inputs.source,
+                                 .instance_colors = object->instance_colors,
+                                 .instance_custom = object->instance_custom,
+                                 .textures = own->textures,
+                                 .space = space_of(object, &job->camera),
+                                 .first_number = call->first_number,
+                                 .triangle_count = object->mesh->triangle_count,
+                                 .ran_too_long = &own->ran_too_long};
+    if (!bind_shader_textures(current, job, object, pictures, own->textures, own->sizes)) {
+        return FAIL_MEMORY(current->error);
+    }
+    fill_uniform_words(&(draw_site){current, job, object, pictures, purpose}, own->uniforms);
+    find_attribute_sources(object, own->inputs);
+    if (!make_plans(current, job, purpose, own)) {
+        return false;
+    }
+    current->drawer->kernels->raster->run_as_shader(call, &own->program);
+    call->reach.is_unknown = true;
+    return true;
+}
+
+bool finish_shader_draws(frame *current) {
+    bool finished = true;
+    while (current->shader_draws) {
+        owned_shader_draw *own = current->shader_draws;
+        current->shader_draws = own->next;
+        if (atomic_load(&own->ran_too_long)) {
+            finished = FAIL(current->error, TIDE_ERROR_LIMIT,
+                            "%s: a loop in %s passed the limit on turns; it may never end",
+                            own->object->name, own->object->stage->name);
+        }
+        for (int i = 0; i < PLAN_COUNT; i++) {
+            free(own->plans[i]);
+        }
+        free(own);
+    }
+    return finished;
+}
