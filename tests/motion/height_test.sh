@@ -53,6 +53,37 @@ test_a_spreadsheet_is_judged() {
     expect_exit 2 one_wave 0.5 --check "$scratch/a b.csv" --json "$scratch/a b.csv"
 }
 
+# Rows of the one wave's heights: at the rest point if $1 is 0, with time $2 s late and gravity $3.
+port_rows() {
+    awk -v inverts="$1" -v late="$2" -v gravity="$3" 'BEGIN {
+        k = 2 * 3.14159265358979 / 10
+        for (i = 0; i < 20; i++) {
+            x = rest = i * 0.7 - 5
+            phase = -k * sqrt(gravity / k) * (i / 4 + late)
+            for (step = 0; step < 50 * inverts; step++) rest = x - 0.5 / k * cos(k * rest + phase)
+            printf "%f,%d,%f,%f\n", x, i % 3, i / 4, 0.5 / k * sin(k * rest + phase)
+        }
+    }' >"$scratch/rows.csv"
+}
+
+test_the_usual_mistakes_are_named() {
+    port_rows 1 0 9.8
+    expect_exit 0 one_wave 0.5 --check "$scratch/rows.csv"
+    port_rows 0 0 9.8
+    expect_exit 1 one_wave 0.5 --check "$scratch/rows.csv" --json "$scratch/report.json"
+    expect_text "$scratch/stdout" "cause sideways: the heights match if the sideways motion is not undone"
+    expect_text "$scratch/report.json" '"cause": "sideways"'
+    port_rows 1 0.1 9.8
+    expect_exit 1 one_wave 0.5 --check "$scratch/rows.csv"
+    expect_text "$scratch/stdout" "cause time: the heights match if the time is 0.1 s later"
+    port_rows 1 0 12
+    expect_exit 1 one_wave 0.5 --check "$scratch/rows.csv"
+    expect_text "$scratch/stdout" "gravity is 12, not 9.8"
+    port_rows 0 0.3 12
+    expect_exit 1 one_wave 0.5 --check "$scratch/rows.csv"
+    expect_text "$scratch/stdout" "cause unknown"
+}
+
 test_rows_under_loops_are_not_judged() {
     echo 2.5,0,0,99 >"$scratch/rows.csv"
     expect_refusal "no row can be judged" one_wave 1.5 --check "$scratch/rows.csv"
