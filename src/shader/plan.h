@@ -100,6 +100,7 @@ typedef struct {
     /* A plan with lines calls this as its work moves to another of the shader's lines, or to -1. */
     void (*reach_line)(void *listener, int line);
     void *listener;
+    int *endless_line; /* optional: gets the line of a loop that passes its limit, or -1 */
 } shader_textures;
 
 #endif

@@ -190,7 +190,13 @@ STEP(test_loop) {
 STEP(repeat) {
     (void)registers;
     (void)size;
-    return --lanes->turns_left < 0 ? NULL : step - step[1];
+    if (--lanes->turns_left >= 0) {
+        return step - step[1];
+    }
+    if (lanes->textures && lanes->textures->endless_line) {
+        *lanes->textures->endless_line = (int32_t)step[2];
+    }
+    return NULL;
 }
 
 bool run_plan(const shader_plan *plan, float *registers, int lane_count,

@@ -6,6 +6,7 @@ enum {
     MAX_SOURCE_BYTES = 1 << 20, /* of one half's text, with what it includes */
     MAX_SPIRV_BYTES = 16 << 20,
     MAX_INCLUDE_DEPTH = 32,
+    MAX_STATEMENT_OPERATORS = 2560,
     MAX_TYPE_WORDS = 16384,     /* of any one array or struct */
     MAX_VARIABLE_WORDS = 65536, /* of the uniforms, and of the variables alive at once */
     MAX_SAMPLERS = 256,

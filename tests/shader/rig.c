@@ -55,7 +55,7 @@ rig *rig_of(const char *vertex, const char *fragment) {
 rig *rig_of_fragment(const char *format, ...) {
     static char text[1 << 16];
     const int start =
-        snprintf(text, sizeof text, "#version 330\nin vec4 a, b, c; out vec4 color;\n");
+        snprintf(text, sizeof text, "#version 450\nin vec4 a, b, c; out vec4 color;\n");
     va_list arguments;
     va_start(arguments, format);
     const int length = vsnprintf(text + start, sizeof text - (size_t)start, format, arguments);
@@ -171,7 +171,8 @@ static bool run_with(rig *test, const shader_plan *plan, plan_runner *runner, bo
         }
     }
     test->lookup_count = 0;
-    const shader_textures textures = {look_up, &test, test->take_note, NULL, test->listener};
+    const shader_textures textures = {look_up, &test,          test->take_note,
+                                      NULL,    test->listener, &test->endless_line};
     const bool has_ended = runner(plan, (float *)registers, test->lane_count, &textures);
     const int count = shader_interface_of(test->program)->output_words[test->half];
     for (int word = 0; has_ended && word < (test->high_inputs ? 2 * count : count); word++) {

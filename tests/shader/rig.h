@@ -28,6 +28,7 @@ typedef struct {
     void *listener;
 
     uint32_t outputs[RIG_WORDS][REGISTER_LANES];
+    int endless_line;
     int lookup_count; /* in one run */
     shader_lookup last_lookup;
 } rig;
@@ -41,7 +42,7 @@ shader *compile_texts(const char *vertex, const char *fragment, const shader_inc
 /* These fail the test instead of returning an error. The uniforms get their initialisers. */
 rig *rig_around(shader *program);
 rig *rig_of(const char *vertex, const char *fragment);
-/* For a GLSL 3.30 fragment shader that declares a, b, c and `out vec4 color`, and then this. */
+/* For a fragment shader that declares a, b, c and `out vec4 color`, and then this. */
 __attribute__((format(printf, 1, 2))) rig *rig_of_fragment(const char *format, ...);
 void rig_free(rig *test);
 

@@ -19,6 +19,7 @@ static void make_modules(void *argument) {
                 (spirv_module){.name = file->name, .bytes = file->bytes, .size = file->size};
         } else {
             const source_text gathered = gather_source(&job->work, file, job->includes);
+            check_expansion(&job->work, &gathered, file->name);
             const source_text modern = modernise(&job->work, &gathered, half);
             job->modules[half] =
                 translate(&job->work, &modern, half, file->name, &job->allocated[half]);

@@ -24,10 +24,6 @@ typedef struct {
     LIST_OF(char) code; /* of the line in hand */
 } gatherer;
 
-static bool is_in_word(char letter) {
-    return isalnum((unsigned char)letter) || letter == '_';
-}
-
 const char *next_word(const char *text, size_t *length) {
     while (*text && !is_in_word(*text)) {
         text++;
@@ -247,4 +243,20 @@ source_text gather_source(workspace *work, const shader_file *file,
     }
     gather_file(&all, file, NULL);
     return all.text;
+}
+
+char *join_lines(workspace *work, const source_text *source) {
+    size_t size = 1;
+    for (int i = 0; i < source->lines.count; i++) {
+        size += strlen(source->lines.items[i].code) + 1;
+    }
+    char *text = take_memory(work, size);
+    char *next = text;
+    for (int i = 0; i < source->lines.count; i++) {
+        const size_t length = strlen(source->lines.items[i].code);
+        memcpy(next, source->lines.items[i].code, length);
+        next[length] = '\n';
+        next += length + 1;
+    }
+    return text;
 }

@@ -2,7 +2,9 @@
 #include "shader/front/source.h"
 
 #include "base/maths.h"
+#include "shader/shader_limits.h"
 
+#include <ctype.h>
 #include <glslang/Include/glslang_c_interface.h>
 #include <glslang/Public/resource_limits_c.h>
 #include <stdio.h>
@@ -69,6 +71,45 @@ static void keep_log(attempt *result, const char *log) {
     (void)snprintf(result->log, sizeof result->log, "%.*s", (int)strcspn(first, "\n"), first);
 }
 
+/* glslang recurses once for each operator of an expression, and would run out of stack. A comma
+ * counts for less, since it mostly parts the elements of a table. */
+static bool has_overlong_statement(const char *code, attempt *result) {
+    enum { OPERATOR = 8 };
+    int line = 1;
+    long weight = 0;
+    long since_comma = 0;
+    for (; *code && weight + since_comma <= (long)OPERATOR * MAX_STATEMENT_OPERATORS; code++) {
+        line += *code == '\n';
+        since_comma +=
+            strchr("+-*/%&|^<>=?[.", *code) && !(*code == '.' && isdigit((unsigned char)code[-1]))
+                ? OPERATOR
+                : 0;
+        if (*code == ',' || *code == ';') {
+            weight = *code == ',' ? weight + 1 : 0;
+            since_comma = 0;
+        }
+    }
+    if (*code) {
+        (void)snprintf(result->log, sizeof result->log,
+                       "0:%d: a statement passes the limit of %d operators", line,
+                       MAX_STATEMENT_OPERATORS);
+    }
+    return *code;
+}
+
+static bool parse(glslang_shader_t *text, const glslang_input_t *input, attempt *result) {
+    const bool is_preprocessed = glslang_shader_preprocess(text, input);
+    if (is_preprocessed &&
+        has_overlong_statement(glslang_shader_get_preprocessed_code(text), result)) {
+        return false;
+    }
+    if (is_preprocessed && glslang_shader_parse(text, input)) {
+        return true;
+    }
+    keep_log(result, glslang_shader_get_info_log(text));
+    return false;
+}
+
 static void generate(glslang_program_t *program, glslang_stage_t stage, attempt *result) {
     glslang_spv_options_t options = {.generate_debug_info = true, .disable_optimizer = true};
     glslang_program_SPIRV_generate_with_options(program, stage, &options);
@@ -107,9 +148,7 @@ static attempt run_glslang(const char *code, shader_half half, bool is_for_vulka
     glslang_program_t *program = glslang_program_create();
     glslang_shader_set_options(text, GLSLANG_SHADER_AUTO_MAP_BINDINGS |
                                          GLSLANG_SHADER_AUTO_MAP_LOCATIONS);
-    if (!glslang_shader_preprocess(text, &input) || !glslang_shader_parse(text, &input)) {
-        keep_log(&result, glslang_shader_get_info_log(text));
-    } else {
+    if (parse(text, &input, &result)) {
         glslang_program_add_shader(program, text);
         if (glslang_program_link(program, (int)input.messages)) {
             generate(program, input.stage, &result);
@@ -148,6 +187,7 @@ static _Noreturn void report(workspace *work, const source_text *source, const c
     const char *token = *message == '\''
                             ? take_text(work, "%.*s", (int)strcspn(message + 1, "'"), message + 1)
                             : NULL;
+    token = token && strcmp(token, "assign") == 0 ? "=" : token;
     const char *deferred = strstr(message, DEFERRED_ERROR);
     const long error = deferred ? strtol(deferred + strlen(DEFERRED_ERROR), NULL, 10) : -1;
     message += strspn(message, " ");
@@ -163,22 +203,6 @@ static _Noreturn void report(workspace *work, const source_text *source, const c
         failure_prefix(work->error, "%s", name);
     }
     give_up(work);
-}
-
-static char *join_lines(workspace *work, const source_text *source) {
-    size_t size = 1;
-    for (int i = 0; i < source->lines.count; i++) {
-        size += strlen(source->lines.items[i].code) + 1;
-    }
-    char *text = take_memory(work, size);
-    char *next = text;
-    for (int i = 0; i < source->lines.count; i++) {
-        const size_t length = strlen(source->lines.items[i].code);
-        memcpy(next, source->lines.items[i].code, length);
-        next[length] = '\n';
-        next += length + 1;
-    }
-    return text;
 }
 
 spirv_module translate(workspace *work, const source_text *source, shader_half half,

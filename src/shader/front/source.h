@@ -27,6 +27,11 @@ source_text gather_source(workspace *work, const shader_file *file,
 /* Rewrites text of any version so that it means the same in a version that gives SPIR-V. */
 source_text modernise(workspace *work, const source_text *source, shader_half half);
 
+char *join_lines(workspace *work, const source_text *source);
+
+/* Refuses text whose macros expand too far. */
+void check_expansion(workspace *work, const source_text *source, const char *name);
+
 /* The caller frees `allocated`, which holds the module's bytes. */
 spirv_module translate(workspace *work, const source_text *source, shader_half half,
                        const char *name, void **allocated);

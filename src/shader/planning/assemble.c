@@ -244,6 +244,7 @@ static void end_loop(assembler *work, value_id end) {
     const int distance = work->steps.count - work->loops[work->loop_depth--].body;
     put(work, STEP_REPEAT);
     put(work, (uint32_t)distance);
+    put(work, (uint32_t)work->list->operations[loop].line);
     work->steps.items[test + 3] = (uint32_t)(work->steps.count - test);
 }
 

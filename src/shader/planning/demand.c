@@ -32,7 +32,8 @@ static int cost_of(const operation_list *list, value_id at) {
                                                 [OP_LAST] = 1,
                                                 [OP_WHILE] = 2,
                                                 [OP_NEXT] = 1};
-    return costs[code_of(list, at)];
+    const opcode code = code_of(list, at);
+    return code >= FORMULA_COUNT && code < OP_NOTHING ? 2 : costs[code];
 }
 
 static int narrowed(demand_search *search, int parent, value_id condition, bool needs, int budget) {

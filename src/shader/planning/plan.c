@@ -12,6 +12,7 @@ static void make_plan(void *argument) {
     if (job->plan.request->is_ranged) {
         bound_outputs(&job->plan);
     }
+    fuse_steps(&job->plan);
     const demand needs = find_demand(&job->plan);
     job->result = assemble(&job->plan, &needs);
 }

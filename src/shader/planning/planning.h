@@ -21,7 +21,9 @@ void specialise(planning *plan);
 /* Like emit, for a formula. It takes the short ways that constant operands open. */
 value_id emit_simplified(builder *build, opcode code, const value_id *operands, int count);
 
-/* The same with a GPU's errors. where_defined is the part of it for undefined arguments. */
+bool first_two_commute(opcode code);
+
+/* emit_simplified with a GPU's errors. where_defined is the part of it for undefined arguments. */
 value_id emit_with_errors(builder *build, const shader_errors *errors, opcode code,
                           const value_id *operands, int count);
 value_id where_defined(builder *build, const shader_errors *errors, opcode code, const value_id *x,
@@ -38,6 +40,8 @@ void bound_outputs(planning *plan);
 
 /* Above an input's word are 4 x + y, each a block_side, and whether it is an upper bound. */
 enum { INPUT_SIDE_SHIFT = 16, INPUT_IS_HIGH = 1 << 20 };
+
+void fuse_steps(planning *plan);
 
 /* Operations that nothing needs unless `condition` is `needs` in some lane. */
 typedef struct {

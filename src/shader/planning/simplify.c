@@ -149,8 +149,8 @@ static value_id simplify_triple(builder *build, opcode code, value_id a, value_i
     }
 }
 
-static bool first_two_commute(opcode code) {
-    static const bool commutes[FORMULA_COUNT] = {
+bool first_two_commute(opcode code) {
+    static const bool commutes[OPCODE_COUNT] = {
         [OP_ADD] = true,       [OP_MULTIPLY] = true,     [OP_MAD] = true,
         [OP_MAD_MINUS] = true, [OP_MINUS_MAD] = true,    [OP_MIN] = true,
         [OP_MAX] = true,       [OP_EQUAL] = true,        [OP_INT_ADD] = true,

@@ -66,7 +66,7 @@ INLINE vfloat sine_after(vfloat x, vfloat half_turns, vfloat parity) {
     rest = mad(half_turns, splat(3.430249e-15f), rest);
     rest = flip_sign(rest, shift_left((vint)parity, 31));
     const vfloat square = rest * rest;
-    const vfloat curve = POLYNOMIAL(square, -2.38453755e-08f, 2.7522924e-06f, -0.000198408205f,
+    const vfloat curve = POLYNOMIAL(square, -2.36e-08f, 2.7522924e-06f, -0.000198408205f,
                                     0.00833333097f, -0.166666672f);
     return vmin(splat(1), vmax(splat(-1), mad(rest * square, curve, rest)));
 }
@@ -187,11 +187,8 @@ INLINE vfloat stray_mad(vfloat a, vfloat b, vfloat c, vfloat size, vfloat seed) 
 #define C (operands[2])
 #define D (operands[3])
 #define E (operands[4])
-#define F (operands[5])
-#define G (operands[6])
 #define I ((vint)A)
 #define J ((vint)B)
-#define K ((vint)C)
 #define U ((vuint)A)
 #define V ((vuint)B)
 #define DEFINE_FORMULA(name, operand_count, cost, formula) \
@@ -205,12 +202,24 @@ EACH_FORMULA(DEFINE_FORMULA)
 #undef C
 #undef D
 #undef E
-#undef F
-#undef G
 #undef I
 #undef J
-#undef K
 #undef U
 #undef V
+
+#define DEFINE_FUSION(name, inner, inner_count, outer, position)                                  \
+    INLINE vfloat formula_##name(const vfloat *operands) {                                        \
+        vfloat outer_operands[3] = {0};                                                           \
+        UNROLLED for (int i = 0; i < OPERANDS_OF_##outer; i++) {                                  \
+            outer_operands[i] = i == (position) ? formula_##inner(operands)                       \
+                                                : operands[(inner_count) + i - (i > (position))]; \
+        }                                                                                         \
+        return formula_##outer(outer_operands);                                                   \
+    }
+#define COUNT_OPERANDS(name, operand_count, cost, formula) OPERANDS_OF_##name = (operand_count),
+enum { EACH_FORMULA(COUNT_OPERANDS) };
+EACH_FUSION(DEFINE_FUSION)
+#undef COUNT_OPERANDS
+#undef DEFINE_FUSION
 
 #endif

@@ -20,8 +20,8 @@
 #include <stdint.h>
 #include <string.h>
 
-/* X(name, operands, rough cost, formula in terms of formulas.h). A to G are the operands as floats,
- * I, J and K the first three as integers, and U and V the first two as unsigned ones. */
+/* X(name, operands, rough cost, formula in terms of formulas.h). A to E are the operands as floats,
+ * I and J the first two as integers, and U and V as unsigned ones. */
 #define FLOAT_FORMULAS(X)                                        \
     X(ADD, 2, 1, A + B)                                          \
     X(SUBTRACT, 2, 1, A - B)                                     \
@@ -99,11 +99,37 @@
 
 #define EACH_FORMULA(X) FLOAT_FORMULAS(X) INTEGER_FORMULAS(X) PLAN_FORMULAS(X) ERROR_FORMULAS(X)
 
-#define OPCODE_OF(name, operands, cost, formula) OP_##name,
+/* Only finished plans have these. X(name, inner, its operands, outer, where inner stands in outer).
+ * The inner's operands come first. */
+#define EACH_FUSION(X)                                              \
+    X(DOT_2, MULTIPLY, 2, MAD, 2)                                   \
+    X(DOT_3, DOT_2, 4, MAD, 2)                                      \
+    X(DOT_2_ADD, DOT_2, 4, ADD, 0)                                  \
+    X(DOT_3_ADD, DOT_3, 6, ADD, 0)                                  \
+    X(TWO_MADS, MAD, 3, MAD, 2)                                     \
+    X(THREE_MADS, TWO_MADS, 5, MAD, 2)                              \
+    X(MAD_MAD, MAD, 3, MAD, 0)                                      \
+    X(MAD_ADD, MAD, 3, ADD, 0)                                      \
+    X(MAD_MULTIPLY, MAD, 3, MULTIPLY, 0)                            \
+    X(TWO_PRODUCTS, MULTIPLY, 2, MULTIPLY, 0)                       \
+    X(MULTIPLY_MAD, MULTIPLY, 2, MAD, 0)                            \
+    X(CROSS, MULTIPLY, 2, MAD_MINUS, 2)                             \
+    X(TWO_SUMS, ADD, 2, ADD, 0)                                     \
+    X(ADD_MULTIPLY, ADD, 2, MULTIPLY, 0)                            \
+    X(SUBTRACT_MULTIPLY, SUBTRACT, 2, MULTIPLY, 0)                  \
+    X(MULTIPLY_BETWEEN, MULTIPLY, 2, BETWEEN_NUMBERS, 0)            \
+    X(MAD_BETWEEN, MAD, 3, BETWEEN_NUMBERS, 0)                      \
+    X(MULTIPLY_FLOOR, MULTIPLY, 2, FLOOR, 0)                        \
+    X(MULTIPLY_FRACT, MULTIPLY, 2, FRACT, 0)                        \
+    X(SUBTRACT_ABS, SUBTRACT, 2, ABS, 0) X(ABS_ADD, ABS, 1, ADD, 0) \
+        X(LESS_SELECT, LESS, 2, SELECT, 0)
+
+#define OPCODE_OF(name, ...) OP_##name,
 typedef enum {
     EACH_FORMULA(OPCODE_OF) FORMULA_COUNT,
-    OP_NOTHING = FORMULA_COUNT, /* every list starts with it, for operands that are left out */
-    OP_CONSTANT,                /* the immediate */
+    EACH_FUSION(OPCODE_OF)
+        OP_NOTHING,  /* every list starts with it, for operands that are left out */
+    OP_CONSTANT,     /* the immediate */
     OP_UNSET,        /* 0, never written; the immediate is 2 line + whether it is a float */
     OP_UNIFORM,      /* the immediate is the word */
     OP_INPUT,        /* the same; in a plan, a side of the block is above its 16 bits */

@@ -1,6 +1,5 @@
 #include "shader/program/program.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 
 void shader_free(shader *program) {
@@ -20,10 +19,6 @@ int shader_line_count(const shader *program) {
 
 shader_line shader_line_at(const shader *program, int index) {
     return program->lines[index];
-}
-
-static bool is_in_word(char letter) {
-    return isalnum((unsigned char)letter) || letter == '_';
 }
 
 static const char *find_token(const char *text, const char *token) {

@@ -20,6 +20,12 @@ struct shader {
     workspace memory; /* holds all of the above */
 };
 
+/* Whether it may be part of a name or a number, in any locale. */
+static inline bool is_in_word(char letter) {
+    return (letter >= '0' && letter <= '9') || ((letter | 32) >= 'a' && (letter | 32) <= 'z') ||
+           letter == '_';
+}
+
 /* Turns the message into "file:line:column: message", with the line itself below it. The column is
  * that of `token`, or else of the line's first word. */
 void place_failure(failure *error, const shader_line *line, const char *token);
