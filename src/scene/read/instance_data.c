@@ -86,7 +86,8 @@ static const instance_data *from_list(const json_node *node) {
 bool read_instance_data(const asset_site *site, const json_node *node, const instance_data **data) {
     const scene_object *object = site->object;
     if (!node->value || site->reader->rehearsing) {
-        return true;
+        const uint64_t count = object->instances ? object->instances->count : 1;
+        return !node->value || count_memory(site->reader, node, count * sizeof(float[4]));
     }
     if (!object->text) {
         return FAIL_AT(node, TIDE_ERROR_INPUT, "only a \"shader\" reads this, and a %s does not",

@@ -124,7 +124,7 @@ static bool read_object(const asset_site *site, const json_node *node) {
     object_settings settings = {0};
     if (!record_read(node, &object_record, &settings) || !read_name(node, settings.name, object) ||
         !read_material(site, node) || !place_object(node, &settings.transform, object) ||
-        !read_mesh(site, &shape) ||
+        !count_reflection(site, node) || !read_mesh(site, &shape) ||
         !(instances.value ? read_instances(site, &instances)
                           : check_instance_count(site, &shape, 1)) ||
         !read_instance_data(site, &colors, &object->instance_colors) ||
@@ -215,7 +215,10 @@ static bool read_each(scene_reader *reader, const json_node *list, bool rehearsi
 }
 
 bool read_objects(scene_reader *reader, const json_node *list) {
-    bool read = read_each(reader, list, true) && read_each(reader, list, false);
+    reader->counted = json_object();
+    bool read = (reader->counted || FAIL_MEMORY(list->error)) && read_each(reader, list, true) &&
+                read_each(reader, list, false);
+    json_decref(reader->counted);
     for (size_t i = 0; read && i < json_array_size(list->value); i++) {
         const json_node item = node_item(list, i);
         read = validate_object(reader, &item, &reader->world->objects[i]);

@@ -2,6 +2,7 @@
 #ifndef SCENE_READ_READER_H
 #define SCENE_READ_READER_H
 
+#include "base/budget.h"
 #include "scene/fields.h"
 #include "scene/scene.h"
 
@@ -12,6 +13,8 @@ typedef struct {
     struct texture_job *textures; /* files that wait to be decoded together */
     size_t texture_count;
     uint64_t triangles_drawn, vertices_drawn;
+    memory_budget memory;
+    json_t *counted; /* the keys of what is in that sum and may be shared */
     /* The objects are read twice. The first time, whatever is slow to make is a stand-in that has
      * only its counts, so that a mistake or a limit is found before any work is done. */
     bool rehearsing;
@@ -65,6 +68,19 @@ bool check_instance_count(const asset_site *site, const json_node *node, uint64_
 
 /* Null when memory runs out. */
 const instance_list *instances_stand_in(uint32_t count);
+
+/* ---- memory_sum.c: these count only in the rehearsal, and refuse a sum past the limit ---- */
+
+bool count_memory(scene_reader *reader, const json_node *node, uint64_t bytes);
+
+/* Once for each key that the format spells. */
+__attribute__((format(printf, 4, 5))) bool count_shared_memory(scene_reader *reader,
+                                                               const json_node *node,
+                                                               uint64_t bytes, const char *format,
+                                                               ...);
+
+/* The picture that each level of planar water needs. */
+bool count_reflection(const asset_site *site, const json_node *node);
 
 /* ---- store.c: finding, sharing and recording assets ---- */
 
