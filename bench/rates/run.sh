@@ -67,14 +67,21 @@ judge_recorded() {
 draw() {
     local frame=$frames/$view.$1.png
     shift
-    [[ -e $frame ]] || "$port" "$scene" --software "${options[@]}" "$@" -o "$frame"
+    [[ -e $frame ]] || "$port" "$scene" --software "${options[@]}" "$@" -o "$frame" \
+        --depth "${frame%.png}.exr"
+}
+
+a_frame_later() {
+    awk -v time="$time" 'BEGIN { printf "%.9f", time + 1 / 60 }'
 }
 
 judge_correct() {
     local setup
     for setup in gl d3d; do
-        draw "$setup" --setup "$setup" --depth "$frames/$view.$setup.exr"
+        draw "$setup" --setup "$setup"
         judge 'llvmpipe, correct' 0 "$scene" "$frames/$view.$setup.png" "${options[@]}" \
+            --depth "$frames/$view.$setup.exr"
+        judge 'llvmpipe, correct, depth alone' 0 "$scene" "${options[@]}" \
             --depth "$frames/$view.$setup.exr"
     done
 }
@@ -90,6 +97,25 @@ judge_mistake() {
         group='llvmpipe, wrong by one level at most'
     fi
     judge "$group" 1 "$scene" "$frame" "${options[@]}"
+    # A mistake in the shape: it moves some depth by a centimetre, in more than a few pixels.
+    if ! "$tidemark" diff "${right%.png}.exr" "${frame%.png}.exr" --tolerance 0.01 \
+        --max-pixels 100 --no-diagnosis >/dev/null; then
+        judge 'llvmpipe, wrong, depth alone' 1 "$scene" "${options[@]}" --depth "${frame%.png}.exr"
+    fi
+}
+
+# The port does not multisample, so tidemark draws these frames itself.
+judge_multisampled() {
+    local name edit frame=$frames/$view.multisampled.png
+    while IFS='|' read -r name edit; do
+        read -ra edit <<<"$edit"
+        "$tidemark" render "$scene" "${options[@]}" --set samples=4 "${edit[@]}" -o "$frame"
+        "$tidemark" diff "$frames/$view.four.png" "$frame" --tolerance 1 --no-diagnosis >/dev/null ||
+            judge "4 samples, wrong ($name)" 1 "$scene" "$frame" "${options[@]}" --set samples=4
+    done <<END
+a frame late|--time $(a_frame_later)
+two samples|--set samples=2
+END
 }
 
 # The mistakes that suit nearly every scene are each tried on a fixed third of them.
@@ -101,17 +127,19 @@ is_turn_of() {
 
 judge_wrong() {
     local name word shader edit shaders=$frames/shaders
-    draw gl --depth "$frames/$view.gl.exr"
-    draw late --time "$(awk -v time="$time" 'BEGIN { printf "%.9f", time + 1 / 60 }')"
+    draw gl
+    draw late --time "$(a_frame_later)"
+    "$tidemark" render "$scene" "${options[@]}" --set samples=4 -o "$frames/$view.four.png"
+    judge_multisampled
     judge_mistake late
     while IFS='|' read -r name word shader edit; do
         grep -qF "$word" "$scene" || [[ ${options[*]} == *"$word"* ]] || continue
         [[ $word != stage && $word != sun ]] || is_turn_of "$name" || continue
         rm -rf "$shaders"
-        cp -r reference/ports/gl/shaders "$shaders"
-        sed -i "$edit" "$shaders/$shader.glsl"
-        if cmp -s {reference/ports/gl/shaders,"$shaders"}/"$shader.glsl"; then
-            echo "the mistake $name no longer fits $shader.glsl" >&2
+        cp -r src/scene/twins "$shaders"
+        sed -i "$edit" "$shaders/$shader"
+        if cmp -s {src/scene/twins,"$shaders"}/"$shader"; then
+            echo "the mistake $name no longer fits $shader" >&2
             exit 2
         fi
         draw "$name" --shaders "$shaders"

@@ -1,6 +1,9 @@
 /* Frames that other renderers drew: every correct one passes, and every wrong one fails. */
 #include "verdict/checked_scene.h"
 
+#include "api/context.h"
+#include "check/verdict/pixel_range.h"
+
 #include <glob.h>
 #include <stdio.h>
 #include <string.h>
@@ -51,6 +54,24 @@ static void wrong_frames_fail(void **state) {
     assert_true(check_every_scene("wrong/*.png", TIDE_FAIL) >= 42);
 }
 
+/* This pixel is explained only by a seeded trial, on a GPU other than the reference's. */
+static void a_probe_allows_what_a_check_does(void **state) {
+    (void)state;
+    checked_scene compared = checked_open("godot/waterfall-messy", 640, 360, NULL);
+    failure *error = &compared.context->error;
+    picture frame;
+    pixel_tolerance range;
+    assert_true(picture_read(NULL, "tests/data/godot/waterfall-messy/h100-gl.png", ROLE_COLOR,
+                             &frame, error));
+    assert_true(tolerance_at(compared.context->renderer, compared.world, 178, 254, &range, error));
+    for (int c = 0; c < 3; c++) {
+        assert_in_range(((const uint8_t *)picture_row(&frame, 254))[4 * 178 + c], range.low[c],
+                        range.high[c]);
+    }
+    picture_free(&frame);
+    checked_close(&compared);
+}
+
 static void frames_of_other_scenes_fail(void **state) {
     (void)state;
     checked_scene compared = checked_open("godot/waterfall-clean", 640, 360, NULL);
@@ -84,6 +105,7 @@ static void the_arithmetic_and_the_excuses_are_told(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(correct_frames_pass),
                                        cmocka_unit_test(wrong_frames_fail),
+                                       cmocka_unit_test(a_probe_allows_what_a_check_does),
                                        cmocka_unit_test(frames_of_other_scenes_fail),
                                        cmocka_unit_test(the_arithmetic_and_the_excuses_are_told)};
     return cmocka_run_group_tests(tests, NULL, NULL);

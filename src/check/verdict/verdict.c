@@ -11,6 +11,7 @@ enum {
      * last few pixels are the hardest to find, and the cheapest to draw, so they get longer. */
     PROGRESS_SHARE = 16,
     PATIENCE = 6,
+    FEW_BLOCKS = 4, /* as one facet covers */
     FEW_WRONG = 32,
     FEW_WRONG_SHARE = 4096, /* or one pixel in this many, where that is more */
 
@@ -93,7 +94,9 @@ static bool try_combinations(comparison *compared, const variant *what) {
         if (compared->wrong < milestone - milestone / PROGRESS_SHARE) {
             milestone = compared->wrong;
             idle = 0;
-        } else if (++idle >= (compared->wrong <= few ? TRIAL_PATIENCE : PATIENCE)) {
+        } else if (++idle >= (compared->wrong <= few || compared->blocks.chosen_count <= FEW_BLOCKS
+                                  ? TRIAL_PATIENCE
+                                  : PATIENCE)) {
             break;
         }
     }

@@ -1,0 +1,88 @@
+#!/usr/bin/env bash
+# The tolerance of a user's shader: what is determined, what is not, and which line makes it so.
+# shellcheck source=tests/support/harness.sh
+source tests/support/harness.sh
+
+# write_scene NAME EXPRESSION: a floor whose red is the expression, on line 4 of NAME.frag.
+write_scene() {
+    cat >floor.vert <<'END'
+in vec3 position; out vec2 p;
+uniform mat4 projectionMatrix, modelViewMatrix;
+void main() { p = position.xz; gl_Position = projectionMatrix * modelViewMatrix * vec4(position, 1.0); }
+END
+    cat >"$1.frag" <<END
+in vec2 p; out vec4 color; uniform float time;
+void main() {
+    float green = 0.5 + 0.4 * sin(p.x + time);
+    float red = $2;
+    color = vec4(red, green, 0.3, 1.0);
+}
+END
+    jq -n --arg fragment "$1.frag" '{size: [128, 96], time: 2,
+        camera: {position: [0, 6, 5], target: [0, 0, 0]},
+        objects: [{name: "floor", shader: {vertex: "floor.vert", fragment: $fragment},
+                   mesh: {plane: {size: [12, 12]}}}]}' >"$1.json"
+    "$TIDEMARK" render "$1.json" -o "$1.png" --threads 1
+}
+
+# A sine hash, and as another GPU has it: with a sine that is off by less than it may be.
+readonly hash='fract(sin(dot(floor(p * 2.0), vec2(12.9898, 78.233))) * 43758.5453)'
+readonly other_hash='fract((sin(dot(floor(p * 2.0), vec2(12.9898, 78.233))) + 0.00001) * 43758.5453)'
+
+judged() {
+    expect_exit "$1" "$TIDEMARK" check "$2.json" "$3.png" --threads 1 --no-diagnosis --json out.json
+}
+
+test_a_plain_shader_is_judged_strictly() {
+    cd "$scratch" || exit
+    write_scene plain '0.5 + 0.4 * cos(p.y)'
+    write_scene biased '0.5 + 0.4 * (cos(p.y) + 0.0004)'
+    write_scene wrong '0.5 + 0.42 * cos(p.y)'
+    judged 0 plain biased
+    [[ $(jq .undetermined out.json) == 0 ]]
+    judged 1 plain wrong
+    expect_exit 0 "$TIDEMARK" lint plain.json
+}
+
+test_a_hash_everywhere_cannot_be_judged() {
+    cd "$scratch" || exit
+    write_scene hash "$hash"
+    write_scene other "$other_hash"
+    judged 2 hash other
+    expect_text stderr 'hash.frag:4'
+    expect_exit 1 "$TIDEMARK" lint hash.json --json out.json
+    expect_text stdout 'hash.frag:4: warning: magnifies the error that sin()'
+    [[ $(jq -c '[.findings[] | .line]' out.json) == '[4]' ]]
+}
+
+test_undetermined_pixels_hide_no_fault() {
+    cd "$scratch" || exit
+    write_scene spot "length(p) < 1.2 ? 0.3 + 0.1 * $hash : 0.5"
+    write_scene other "length(p) < 1.2 ? 0.3 + 0.1 * $other_hash : 0.5"
+    write_scene around "length(p) < 1.2 ? 0.3 + 0.1 * $other_hash : 0.52"
+    write_scene within "length(p) < 1.2 ? 0.9 + 0.1 * $other_hash : 0.5"
+    judged 0 spot other
+    [[ $(jq '.undetermined > 100 and .lines[0].line == 4' out.json) == true ]]
+    judged 1 spot around
+    judged 1 spot within
+}
+
+test_lint_names_undefined_maths_and_late_times() {
+    cd "$scratch" || exit
+    write_scene power '0.3 + 0.1 * pow(p.x, 1.5)'
+    expect_exit 1 "$TIDEMARK" lint power.json
+    expect_text stdout 'power.frag:4: warning: takes a power'
+    write_scene clock 'fract(time * 3.7 + p.y * 0.1)'
+    expect_exit 0 "$TIDEMARK" lint clock.json
+    expect_exit 1 "$TIDEMARK" lint clock.json --time 900000.3
+    expect_text stdout 'clock.frag:4: warning: loses precision'
+}
+
+test_a_probe_says_that_a_pixel_is_undetermined() {
+    cd "$scratch" || exit
+    write_scene hash "$hash"
+    expect_exit 0 "$TIDEMARK" probe hash.json 64 48 --threads 1
+    expect_text stdout undetermined
+}
+
+run_tests
