@@ -34,20 +34,6 @@ static inline bool mark_is_wrong(uint8_t mark) {
     return mark == MARK_WRONG_COLOR || mark == MARK_WRONG_DEPTH;
 }
 
-typedef enum {
-    PLATE_REFERENCE,
-    PLATE_CAPTURE,
-    PLATE_DIFFERENCE,
-    PLATE_TOLERANCE,
-    /* Not for looking at: the page reads values from these. */
-    PLATE_LOW,
-    PLATE_HIGH,
-    PLATE_MARKS,
-    PLATE_REFERENCE_DEPTH,
-    PLATE_CAPTURE_DEPTH,
-    PLATE_COUNT
-} plate;
-
 typedef struct {
     uint64_t pixels;
     double worst; /* the largest difference among them */
@@ -102,7 +88,7 @@ typedef struct {
     text warnings[MAX_WARNINGS];
     int warning_count;
     struct page_data *page; /* for the HTML report and the heat map; may be null */
-    byte_buffer plates[PLATE_COUNT];
+
 } finding;
 
 static inline bool finding_judged(const finding *found, tide_capture_part part) {

@@ -24,7 +24,6 @@ static int run(cli_call *call) {
     return written ? (int)verdict : EXIT_TROUBLE;
 }
 
-extern const cli_command lint_command;
 const cli_command lint_command = {
     .name = "lint",
     .operands = "SCENE",

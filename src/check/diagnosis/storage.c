@@ -192,7 +192,7 @@ bool undo_early_depth(const comparison *compared, captured_frame *capture, const
         scene_object *object = &opaque->objects[i];
         has_memory = !(object->stage->traits & STAGE_BLENDED) || hide_object(object);
     }
-    const variant what = {.world = opaque, .form = {TIDE_CAPTURE_DEPTH}};
+    const variant what = {.world = opaque, .form.part = TIDE_CAPTURE_DEPTH};
     const bool succeeded = has_memory ? draw_variant(compared->drawer, &(drawing){.what = &what},
                                                      &compared->scratch, compared->error)
                                       : FAIL_MEMORY(compared->error);

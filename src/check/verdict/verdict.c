@@ -11,7 +11,7 @@ enum {
      * last few pixels are the hardest to find, and the cheapest to draw, so they get longer. */
     PROGRESS_SHARE = 16,
     PATIENCE = 6,
-    FEW_BLOCKS = 4, /* as one facet covers */
+    FEW_BLOCKS = 8, /* a small facet may lie in four */
     FEW_WRONG = 32,
     FEW_WRONG_SHARE = 4096, /* or one pixel in this many, where that is more */
 

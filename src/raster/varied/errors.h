@@ -65,9 +65,4 @@ INLINE vfloat side_after_snapping(const vertex_variation *varied, const view *ca
     return choose(crosses, face->snapped_area, -face->snapped_area);
 }
 
-#define rounded_elsewhere with_rounding_error
-#define rounded_elsewhere3 with_rounding_error3
-#define seen_elsewhere with_snapping_error
-#define side_elsewhere side_after_snapping
-
 #endif
