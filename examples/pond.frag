@@ -10,5 +10,5 @@ void main() {
     vec3 eye = normalize(cameraPosition - place);
     float fresnel = pow(1.0 - clamp(dot(normal, eye), 0.0, 1.0), 3.0);
     float glint = pow(max(dot(reflect(-eye, normal), tide_towardSun), 0.0), 60.0);
-    color = vec4(mix(deep, sky, fresnel) + glint, mix(0.7, 1.0, fresnel));
+    color = vec4(mix(deep, sky, fresnel) + glint, mix(0.9, 1.0, fresnel));
 }

@@ -25,7 +25,7 @@ test_the_example_draws_and_follows_its_uniforms() {
     ! cmp -s "$scratch/plain.png" "$scratch/taller.png" || fail "the height does nothing"
     expect_exit 0 "$TIDEMARK" stages examples/pond.json
     grep -qE '^  deep +\[0, 0, 0, 1\] +vec3 +a colour' "$scratch/stdout"
-    grep -qE "^  time +time +float +the renderer's" "$scratch/stdout"
+    grep -qE "^  time +the renderer's +float +time" "$scratch/stdout"
 }
 
 test_an_export_of_glsl_draws_the_same() {
@@ -39,6 +39,18 @@ test_an_export_of_glsl_draws_the_same() {
 test_an_export_of_a_gdshader_draws_the_same() {
     cp -r tests/scene/shaders "$scratch/in"
     expect_export_draws_the_same "$scratch/in/material.json"
+}
+
+test_hlsl_draws_as_the_same_shader_in_glsl_does() {
+    cp -r tests/scene/shaders "$scratch/in"
+    cd "$scratch/in"
+    glslangValidator -D -V -S vert -e vertex_main ripple.hlsl -o ripple.vert.spv
+    glslangValidator -D -V -S frag -e pixel_main ripple.hlsl -o ripple.frag.spv
+    sed 's/\.spv//g; s/direct3d/opengl/' ripple.json >glsl.json
+    draw glsl.json glsl
+    cd /
+    expect_export_draws_the_same "$scratch/in/ripple.json"
+    expect_exit 0 "$TIDEMARK" diff "$scratch/glsl.png" "$scratch/after.png" --tolerance 1
 }
 
 test_an_export_refuses_one_name_for_two_files() {

@@ -143,7 +143,7 @@ static void print_uniform(page *out, const text_stage *text, int index) {
     const int count = param_number_count(param);
     field_spec field = param_field(param);
     if (input) {
-        print(&cell, "%s", engine_input_name(input));
+        print(&cell, "the renderer's");
     } else if (!param->length) {
         print_default(&cell, &field);
     } else {
@@ -155,7 +155,7 @@ static void print_uniform(page *out, const text_stage *text, int index) {
     const bool is_color = param->type == PARAM_COLOR || param->type == PARAM_COLOR_TEXTURE;
     print_row(out, 2, param->name, initial, param->meaning,
               !param_variable(text, index)->is_used ? "never read"
-              : input                               ? "the renderer's, unless it is given"
+              : input                               ? engine_input_name(input)
               : is_color                            ? "a colour"
                                                     : "");
 }
