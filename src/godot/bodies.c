@@ -26,14 +26,15 @@ static bool is_assigned(const token *name) {
 }
 
 static bool study_built_in(translation *work, const declaration *item, const token *name) {
-    const symbol *word = name->word;
-    const unsigned place = place_of(item);
-    if (!(word->readable & place)) {
+    symbol *word = name->word;
+ const unsigned place = place_of(item);
+ if (!(word->readable & place)) {
         return REFUSE(work, name,
                       "Unknown identifier in expression: '%s'. It is a built-in of %s().",
                       word->text, stage_names[word->readable & -word->readable]);
     }
-    if (!(word->writable & place) && is_assigned(name)) {
+    word->written |= is_assigned(name) ? place : 0;
+ if (word->written & ~word->writable) {
         return REFUSE(work, name, "Constants cannot be modified, and '%s' is one in %s().",
                       word->text, item->name->word->text);
     }

@@ -51,8 +51,10 @@ static void put_define(writer *out, const char *prefix, const char *name) {
 static void put_definitions(writer *out) {
     put_define(out, "GD_VARYING ", out->half == IN_VERTEX ? "out" : "in");
     const shader_states states = render_states(out->work);
-    if (is_drawn_late(&states)) {
-        put_define(out, "GD_BLENDED", "");
+    if (states.depth_test == DEPTH_EQUAL) {
+        put_define(out, "GD_STOCK_PREPASS", "");
+    } else if (is_drawn_late(&states) || states.alpha_to_coverage) {
+        put_define(out, "GD_TRANSPARENT", "");
     }
     for (size_t i = 0; i < SYMBOL_BUCKETS; i++) {
         for (const symbol *word = out->work->symbols[i]; word; word = word->next) {
@@ -133,10 +135,10 @@ static void put_tokens(writer *out, token_span text) {
         } else if (in_constructor && token_is(at, "}")) {
             put(out, ")");
             in_constructor = false;
-        } else {
-            put_word(out, at);
-        }
-    }
+        } else if (!at->is_dropped) {
+ put_word(out, at);
+ }
+ }
 }
 
 static void put_declaration(writer *out, const declaration *item) {

@@ -22,7 +22,7 @@ static const char *keep_text(char **space, const char *text) {
 }
 
 /* One block holds the description, its uniforms and their names. */
-static godot_shader *describe(translation *work, shader *program) {
+static godot_shader *describe(translation *work, const shader_file *file, shader *program) {
     size_t count = 0;
     size_t letters = 0;
     for (const declaration *item = work->first; item; item = item->next) {
@@ -41,6 +41,10 @@ static godot_shader *describe(translation *work, shader *program) {
     char *space = (char *)(uniforms + count);
     *material =
         (godot_shader){.program = program, .states = render_states(work), .uniforms = uniforms};
+    if (material->states.depth_test == DEPTH_EQUAL) {
+        warn_user(work->warnings, "%s: Godot 4.4 leaves DEPTH out of this shader's depth pre-pass, so the surface is "
+                  "a hole wherever it is changed; assign to VERTEX in vertex() to mend that", file->name);
+    }
     material->fills_screen = symbol_named(work, "POSITION")->used &&
                              !(symbol_named(work, "PROJECTION_MATRIX")->used & IN_VERTEX);
     for (const declaration *item = work->first; item; item = item->next) {
@@ -72,7 +76,7 @@ godot_shader *godot_compile(const shader_file *file, const shader_includes *incl
         /* Its warnings would be about GLSL, which the user did not write. */
         shader *program = shader_compile(halves, NULL, &(warning_sink){0}, error);
         if (program) {
-            material = describe(work, program);
+            material = describe(work, file, program);
         } else {
             failure_reword(work, file);
         }

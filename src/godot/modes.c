@@ -80,6 +80,19 @@ static blend_mode blend_of(const translation *work) {
     return BLEND_NONE;
 }
 
+/* Godot 4.4 draws the depth pre-pass of a plain opaque material with a stock one, and overlooks
+ * DEPTH in choosing. The colour then shows only where the two depths are equal. */
+static bool depth_misses_prepass(const translation *work) {
+    const unsigned moves = symbol_named(work, "VERTEX")->written |
+                           symbol_named(work, "POSITION")->written |
+                           symbol_named(work, "MODELVIEW_MATRIX")->written |
+                           symbol_named(work, "PROJECTION_MATRIX")->written;
+    return uses(work, "DEPTH") && !moves && !uses(work, "discard") &&
+           !has_mode(work, "cull_front") && !has_mode(work, "cull_disabled") &&
+           !has_mode(work, "world_vertex_coords") && !has_mode(work, "depth_prepass_alpha") &&
+           !has_mode(work, "particle_trails");
+}
+
 shader_states render_states(const translation *work) {
     shader_states states = {.conventions = CONVENTIONS_GODOT};
     if (has_mode(work, "cull_front")) {
@@ -97,12 +110,16 @@ shader_states render_states(const translation *work) {
     const blend_mode blend = covers ? BLEND_NONE : blend_of(work);
     if (blend == BLEND_NONE && !has_no_depth && !reads_the_frame(work) &&
         !(uses(work, "ALPHA") && (!is_cut || has_soft_edge))) {
+        if (!is_cut && !has_soft_edge && depth_misses_prepass(work)) {
+            states.has_depth_prepass = states.keeps_depth = true;
+            states.depth_test = DEPTH_EQUAL;
+        }
         return states;
     }
 
     states.keeps_depth = has_no_depth || !has_mode(work, "depth_draw_always");
     states.blend = blend == BLEND_NONE ? BLEND_ALPHA : blend;
-    if (to_one && states.keeps_depth) {
+    if (to_one) {
         states.blend = BLEND_NONE;
     }
     states.depth_test = is_untested ? DEPTH_ALWAYS : DEPTH_LESS_OR_EQUAL;

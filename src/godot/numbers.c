@@ -9,6 +9,7 @@ enum { FLOATS = 1, INTEGERS = 2, UNKNOWN = FLOATS | INTEGERS };
 typedef struct {
     unsigned kind;
     bool is_literal;
+    bool is_negation;
 } value;
 
 typedef struct {
@@ -53,7 +54,7 @@ static value read_expression(reader *in, const token *sign, unsigned kind);
 
 /* From an opening bracket to after its end. The result is the first thing inside. */
 static value read_brackets(reader *in, const token *takes_floats) {
-    value first = {UNKNOWN, false};
+    value first = {.kind = UNKNOWN};
     int count = 0;
     bool has_integers = false;
     for (in->at++; !is_among(in->at->word->text, ") ] } "); count++) {
@@ -88,24 +89,39 @@ static value read_primary(reader *in) {
     const token *first = in->at;
     if (is_among(first->word->text, "( [ { ")) {
         const value inside = read_brackets(in, NULL);
-        return token_is(first, "(") ? inside : (value){UNKNOWN, false};
+        return token_is(first, "(") ? inside : (value){.kind = UNKNOWN};
     }
     if (first->kind != TOKEN_NAME && first->kind != TOKEN_NUMBER) {
-        return (value){UNKNOWN, false};
+        return (value){.kind = UNKNOWN};
     }
     in->at++;
     if (first->kind == TOKEN_NUMBER) {
-        return (value){is_float_number(first) ? FLOATS : INTEGERS, true};
+        return (value){.kind = is_float_number(first) ? FLOATS : INTEGERS, .is_literal = true};
     }
     const bool is_call = token_is(in->at, "(") && !token_has(first, IS_KEYWORD);
-    return (value){is_call ? read_call(in, first) : kind_of_name(first), false};
+    return (value){.kind = is_call ? read_call(in, first) : kind_of_name(first)};
+}
+
+/* Godot 4.4 turns -(-x) into -x. */
+static void apply_sign(const reader *in, token *sign, value *operand) {
+    if (token_is(sign, "-") && operand->is_negation && !operand->is_literal) {
+        sign->is_dropped = true;
+        warn_user(in->work->warnings, "%s:%d: Godot 4.4 takes two minus signs in a row for one, and so does tidemark",
+                  sign->file->name, sign->line);
+    }
+    operand->is_negation = token_is(sign, "-");
 }
 
 static value read_operand(reader *in) {
+    const token *first = in->at;
     while (is_among(in->at->word->text, "+ - ! ~ ++ -- ")) {
         in->at++;
     }
+    token *sign = in->at;
     value result = read_primary(in);
+    while (sign != first) {
+        apply_sign(in, --sign, &result);
+    }
     for (;;) {
         if (token_is(in->at, ".") && in->at[1].kind == TOKEN_NAME) {
             in->at += 2;
@@ -126,11 +142,11 @@ static value read_run(reader *in) {
         const token *sign = in->at;
         const bool compares = is_among(sign->word->text, "< <= > >= == != ");
         if (!compares && !is_among(sign->word->text, "+ - * / % & | ^ << >> ")) {
-            return is_compared ? (value){UNKNOWN, false} : result;
+            return is_compared ? (value){.kind = UNKNOWN} : result;
         }
         in->at++;
         const unsigned left = compares && is_compared ? UNKNOWN : result.kind;
-        result = (value){agree(in, sign, left, read_operand(in).kind), false};
+        result = (value){.kind = agree(in, sign, left, read_operand(in).kind)};
         is_compared |= compares;
     }
 }
@@ -144,7 +160,7 @@ static value read_expression(reader *in, const token *sign, unsigned kind) {
                              !token_has(in->at, IS_KEYWORD) && in->at->kind != TOKEN_END &&
                              !is_among(in->at->word->text, ") ] } ");
         return returns ? read_expression(in, first, kind_of_type(in->item->type))
-                       : (value){UNKNOWN, false};
+                       : (value){.kind = UNKNOWN};
     }
     value result = read_run(in);
     result.kind = agree(in, sign, kind, result.kind);
@@ -152,7 +168,7 @@ static value read_expression(reader *in, const token *sign, unsigned kind) {
                           (token_is(in->at, ":") && choices-- > 0);) {
         sign = in->at++;
         choices += token_is(sign, "?");
-        result = (value){agree(in, sign, result.kind, read_run(in).kind), false};
+        result = (value){.kind = agree(in, sign, result.kind, read_run(in).kind)};
     }
     in->at += in->at == first;
     return result;

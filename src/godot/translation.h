@@ -58,7 +58,7 @@ typedef struct token {
     const shader_file *file;
     int line;
     token_kind kind;
-    bool starts_line, follows_space;
+    bool starts_line, follows_space, is_dropped;
     const struct token *element_type; /* for braces that GLSL needs as an array's constructor */
 } token;
 

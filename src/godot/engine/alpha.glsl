@@ -63,8 +63,7 @@ void gd_cut_out() {
     ALPHA = 1.0;
 #endif
 #if defined(GD_MODE_depth_prepass_alpha) || defined(GD_SOFT_EDGE)
-    const int depth_prepass = 1, shadow_pass = 2;
-    if (tide_pass == depth_prepass && ALPHA < 0.99) discard;
-    if (tide_pass == shadow_pass && ALPHA < 0.1) discard;
+    if (tide_pass == GD_DEPTH_PREPASS && ALPHA < 0.99) discard;
+    if (tide_pass == GD_SHADOW_PASS && ALPHA < 0.1) discard;
 #endif
 }

@@ -1,12 +1,13 @@
 // What Godot 4.4's Forward+ renderer does around a spatial shader. This part is in both halves.
 //
 // The translator defines GD_MODE_name for each render mode, GD_USES_NAME for each built-in that the
-// text mentions, GD_HAS_name for vertex(), fragment() and light(), and GD_BLENDED for a material of
-// the transparent pass. The built-ins are global variables. The user's lines come last, so that
-// their names hide nothing here.
+// text mentions, GD_HAS_name for vertex(), fragment() and light(), and GD_TRANSPARENT or
+// GD_STOCK_PREPASS for the passes that modes.c has chosen. The built-ins are global variables. The
+// user's lines come last, so that their names hide nothing here.
 
 uniform float tide_time;
-uniform int tide_pass;
+uniform int tide_pass, tide_samples;
+const int GD_COLOR_PASS = 0, GD_DEPTH_PREPASS = 1, GD_SHADOW_PASS = 2;
 uniform vec2 tide_resolution;
 uniform mat4 tide_modelMatrix, tide_viewMatrix, tide_projectionMatrix;
 uniform mat4 tide_inverseViewMatrix, tide_inverseProjectionMatrix;

@@ -45,18 +45,24 @@ void main() {
 #ifdef GD_MODE_unshaded
     ALPHA = min(ALPHA, 0.0);
 #endif
-    if (tide_pass == 0) gd_scissor();
+    if (tide_pass == GD_COLOR_PASS) gd_scissor();
 #endif
 #if defined(GD_USES_FOG) && !defined(GD_MODE_fog_disabled)
     color = mix(color, FOG.rgb, FOG.a);
 #endif
 
-#ifdef GD_BLENDED
+#ifdef GD_TRANSPARENT
+#if defined(GD_MODE_alpha_to_coverage) || defined(GD_MODE_alpha_to_coverage_and_one)
+    // Vulkan, unlike OpenGL, turns alpha into coverage even of a single sample.
+    if (tide_samples == 1 && tide_pass == GD_COLOR_PASS && ALPHA < 0.5) discard;
+#endif
     gd_result = vec4(color * PREMUL_ALPHA_FACTOR, ALPHA);
 #else
     gd_result = vec4(color * PREMUL_ALPHA_FACTOR, 1.0);
 #endif
-#ifdef GD_USES_DEPTH
+#if defined(GD_STOCK_PREPASS)
+    gl_FragDepth = tide_pass == GD_COLOR_PASS ? DEPTH : gl_FragCoord.z;
+#elif defined(GD_USES_DEPTH)
     gl_FragDepth = DEPTH;
 #endif
     tide_baseColor = ALBEDO;
