@@ -27,14 +27,14 @@ static bool is_assigned(const token *name) {
 
 static bool study_built_in(translation *work, const declaration *item, const token *name) {
     symbol *word = name->word;
- const unsigned place = place_of(item);
- if (!(word->readable & place)) {
+    const unsigned place = place_of(item);
+    if (!(word->readable & place)) {
         return REFUSE(work, name,
                       "Unknown identifier in expression: '%s'. It is a built-in of %s().",
                       word->text, stage_names[word->readable & -word->readable]);
     }
     word->written |= is_assigned(name) ? place : 0;
- if (word->written & ~word->writable) {
+    if (word->written & ~word->writable) {
         return REFUSE(work, name, "Constants cannot be modified, and '%s' is one in %s().",
                       word->text, item->name->word->text);
     }
@@ -46,7 +46,7 @@ static bool study_global(translation *work, const declaration *item, const token
     if (!is_assigned(name)) {
         return true;
     }
-    if (token_has(name, IS_UNIFORM)) {
+    if (name->word->uniform) {
         return REFUSE(work, name, "Assignment to uniform '%s'.", name->word->text);
     }
     name->word->written |= place;
@@ -59,7 +59,7 @@ static bool study_global(translation *work, const declaration *item, const token
                   name->word->text);
 }
 
-static bool study_name(translation *work, const declaration *item, const token *name) {
+static bool study_name(translation *work, const declaration *item, token *name) {
     symbol *word = name->word;
     const unsigned place = place_of(item);
     if (token_is(name, "return") && place != IN_HELPERS) {
@@ -85,6 +85,9 @@ static bool study_name(translation *work, const declaration *item, const token *
     const bool ok = (!word->readable || study_built_in(work, item, name)) &&
                     (!token_has(name, IS_GLOBAL) || study_global(work, item, name));
     word->used |= place;
+    if (word->uniform) {
+        note_array_read(name);
+    }
     return ok;
 }
 

@@ -99,7 +99,7 @@ static bool read_uniform(translation *work, token **at, declaration *item) {
         !hints_read(work, at, item)) {
         return false;
     }
-    item->name->word->traits |= IS_UNIFORM;
+    item->name->word->uniform = item;
     item->uniform.name = item->name->word->text;
     item->uniform.group = work->group;
     if (token_is(*at, "=")) {

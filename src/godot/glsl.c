@@ -1,9 +1,8 @@
 /* One half as GLSL: what the text uses, the engine's files, and the user's lines under their own
  * numbers. */
-#include "godot/translation.h"
+#include "godot/writer.h"
 
 #include "base/system.h"
-#include "shader/shader_limits.h"
 
 EMBED_TEXT(godot_common_glsl, "src/godot/engine/common.glsl");
 EMBED_TEXT(godot_vertex_glsl, "src/godot/engine/vertex.glsl");
@@ -21,25 +20,6 @@ static const struct {
                     {"alpha.glsl", godot_alpha_glsl, IN_FRAGMENT},
                     {"light.glsl", godot_light_glsl, IN_FRAGMENT},
                     {"fragment.glsl", godot_fragment_glsl, IN_FRAGMENT}};
-
-/* A half is written twice: first without `text`, to measure it. */
-typedef struct {
-    translation *work;
-    unsigned half;
-    char *text;
-    size_t size;
-    const shader_file *file;
-    int line;
-    bool ok;
-} writer;
-
-static void put(writer *out, const char *text) {
-    const size_t length = strlen(text);
-    if (out->text) {
-        memcpy(out->text + out->size, text, length + 1);
-    }
-    out->size += length;
-}
 
 static void put_define(writer *out, const char *prefix, const char *name) {
     put(out, "#define ");
@@ -114,10 +94,11 @@ bool is_renamed(const token *name) {
            strncmp(text, "tide_", 5) == 0;
 }
 
-static void put_word(writer *out, const token *at) {
+void put_word(writer *out, const token *at) {
     if (at->kind == TOKEN_NUMBER) {
         put_number(out, at);
     } else {
+        put(out, at->is_read_by_function ? READER_PREFIX : "");
         put(out, is_renamed(at) ? RENAMED_PREFIX : "");
         put(out, at->word->text);
     }
@@ -135,10 +116,12 @@ static void put_tokens(writer *out, token_span text) {
         } else if (in_constructor && token_is(at, "}")) {
             put(out, ")");
             in_constructor = false;
-        } else if (!at->is_dropped) {
- put_word(out, at);
- }
- }
+        } else if (at->respelled) {
+            put(out, at->respelled);
+        } else {
+            put_word(out, at);
+        }
+    }
 }
 
 static void put_declaration(writer *out, const declaration *item) {
@@ -156,6 +139,9 @@ static void put_declaration(writer *out, const declaration *item) {
         put(out, " = vec4(0, 0, 0, 1)");
     }
     put(out, item->kind < DECLARES_FUNCTION ? ";" : "");
+    if (token_has(item->name, IS_OVERRUN) && item->kind == DECLARES_UNIFORM) {
+        put_array_reader(out, item, false);
+    }
 }
 
 static void put_half(writer *out) {
@@ -171,6 +157,12 @@ static void put_half(writer *out) {
     }
     for (const declaration *item = out->work->first; item; item = item->next) {
         put_declaration(out, item);
+    }
+    for (const declaration *item = out->work->first; item; item = item->next) {
+        if (token_has(item->name, IS_OVERRUN) && item->kind == DECLARES_UNIFORM) {
+            go_to(out, item->name);
+            put_array_reader(out, item, true);
+        }
     }
     put(out, "\n");
 }

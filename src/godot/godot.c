@@ -42,12 +42,18 @@ static godot_shader *describe(translation *work, const shader_file *file, shader
     *material =
         (godot_shader){.program = program, .states = render_states(work), .uniforms = uniforms};
     if (material->states.depth_test == DEPTH_EQUAL) {
-        warn_user(work->warnings, "%s: Godot 4.4 leaves DEPTH out of this shader's depth pre-pass, so the surface is "
-                  "a hole wherever it is changed; assign to VERTEX in vertex() to mend that", file->name);
+        warn_user(
+            work->warnings,
+            "%s: Godot 4.4 leaves DEPTH out of this shader's depth pre-pass, so the surface is "
+            "a hole wherever it is changed; assign to VERTEX in vertex() to mend that",
+            file->name);
     }
+    material->shows_order =
+        is_drawn_late(&material->states) || symbol_named(work, "VERTEX_ID")->used;
     material->fills_screen = symbol_named(work, "POSITION")->used &&
                              !(symbol_named(work, "PROJECTION_MATRIX")->used & IN_VERTEX);
     for (const declaration *item = work->first; item; item = item->next) {
+        material->shows_order |= item->is_flat;
         const int variable = item->kind == DECLARES_UNIFORM ? variable_of(program, item->name) : -1;
         if (variable >= 0) {
             godot_uniform *uniform = &uniforms[material->uniform_count++];

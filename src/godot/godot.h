@@ -36,7 +36,7 @@ typedef struct {
      * is one. Without one it is zero, even for a matrix. */
     int variable;
     godot_scope scope;
-    bool is_color; /* source_color: values, defaults and texels are sRGB */
+    bool is_color; /* source_color: texels are sRGB, and so are values unless they are global */
     bool has_range;
     double minimum, maximum; /* a hint to an editor: Godot does not enforce it */
     const char *group;       /* "", "group" or "group.subgroup" */
@@ -48,6 +48,9 @@ typedef struct {
     shader_states states;
     const godot_uniform *uniforms; /* in the text's order, used or not */
     int uniform_count;
+    /* The order of its mesh's triangles or vertices shows: it blends, or reads VERTEX_ID or a flat
+     * varying. */
+    bool shows_order;
     bool fills_screen; /* it seems to: it sets POSITION, and uses no projection to do so */
 } godot_shader;
 

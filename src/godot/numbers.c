@@ -105,8 +105,9 @@ static value read_primary(reader *in) {
 /* Godot 4.4 turns -(-x) into -x. */
 static void apply_sign(const reader *in, token *sign, value *operand) {
     if (token_is(sign, "-") && operand->is_negation && !operand->is_literal) {
-        sign->is_dropped = true;
-        warn_user(in->work->warnings, "%s:%d: Godot 4.4 takes two minus signs in a row for one, and so does tidemark",
+        sign->respelled = "";
+        warn_user(in->work->warnings,
+                  "%s:%d: Godot 4.4 takes two minus signs in a row for one, and so does tidemark",
                   sign->file->name, sign->line);
     }
     operand->is_negation = token_is(sign, "-");

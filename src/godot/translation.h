@@ -21,9 +21,10 @@ enum {
     IS_FRAGMENT_ONLY = 1 << 4,
     IS_FUNCTION = 1 << 5, /* of the user's */
     IS_GLOBAL = 1 << 6,   /* a uniform or varying */
-    IS_UNIFORM = 1 << 7,
+    IS_OVERRUN = 1 << 7,  /* a uniform array that may be read past its end */
     IS_SET_MODE = 1 << 8,
     IS_STRUCT = 1 << 9,
+
     /* A built-in gives floats, and as a function takes only those, unless it has one of these. */
     GIVES_INTEGERS = 1 << 10,
     GIVES_ITS_OWN = 1 << 11, /* the kind of its first argument */
@@ -40,7 +41,7 @@ typedef struct symbol {
     unsigned global_kinds, local_kinds; /* of number, as it is declared */
     const struct macro *macro;
     const struct token *declared; /* the type in its latest declaration */
-    const struct declaration *local_to;
+    const struct declaration *local_to, *uniform;
     char text[];
 } symbol;
 
@@ -58,7 +59,8 @@ typedef struct token {
     const shader_file *file;
     int line;
     token_kind kind;
-    bool starts_line, follows_space, is_dropped;
+    bool starts_line, follows_space, is_read_by_function;
+    const char *respelled;            /* what GLSL gets in its place, or null */
     const struct token *element_type; /* for braces that GLSL needs as an array's constructor */
 } token;
 
@@ -145,6 +147,10 @@ static inline bool is_sampler(const token *type) {
     return !token_has(type, IS_STRUCT) && strstr(type->word->text, "sampler");
 }
 
+static inline bool is_array(const declaration *item) {
+    return token_is(item->type + 1, "[") || token_is(item->name + 1, "[");
+}
+
 static inline bool is_assignment(const token *sign) {
     return is_among(sign->word->text, "= += -= *= /= %= <<= >>= &= |= ^= ");
 }
@@ -184,6 +190,9 @@ bool is_interpolated(const declaration *varying);
 
 /* numbers.c */
 bool numbers_agree(translation *work, const declaration *item);
+
+/* buffer.c */
+void note_array_read(token *name);
 
 /* glsl.c */
 #define RENAMED_PREFIX "gd_user_"

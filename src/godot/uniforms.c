@@ -93,27 +93,26 @@ bool hints_read(translation *work, token **at, declaration *item) {
     while (ok && *at != item->text.end && token_take(at, ",")) {
         ok = read_hint(work, at, item);
     }
-    /* Only flat textures have the whole choice of stand-ins. */
+    /* Only flat textures have the whole choice of stand-ins. A black cube has no alpha. */
     const char *type = item->type->word->text;
     if (!is_among(type, "sampler2D isampler2D usampler2D ")) {
         const bool is_black =
             token_is(item->type, "samplerCubeArray") ||
             (token_is(item->type, "samplerCube") && sampler->texture == GODOT_BLACK);
-        sampler->texture = is_black ? GODOT_BLACK : GODOT_WHITE;
+        sampler->texture = is_black ? GODOT_TRANSPARENT : GODOT_WHITE;
     }
     return ok;
 }
 
 bool uniform_is_allowed(translation *work, const declaration *item) {
-    const bool is_array = token_is(item->type + 1, "[") || token_is(item->name + 1, "[");
     if (item->uniform.scope == GODOT_INSTANCE &&
-        (is_array || is_sampler(item->type) ||
+        (is_array(item) || is_sampler(item->type) ||
          is_among(item->type->word->text, "mat2 mat3 mat4 "))) {
         return REFUSE(
             work, item->name,
             "The 'instance' qualifier is not supported for samplers, matrices or arrays.");
     }
-    return !item->value.first || !(is_array || is_sampler(item->type)) ||
+    return !item->value.first || !(is_array(item) || is_sampler(item->type)) ||
            REFUSE(work, item->name, "Setting default values to uniform %s is not supported.",
-                  is_array ? "arrays" : "samplers");
+                  is_array(item) ? "arrays" : "samplers");
 }

@@ -3,14 +3,15 @@
 vec3 VERTEX = gd_position, LIGHT_VERTEX = gd_position;
 vec3 VIEW = -normalize(gd_position);
 #define FRAGCOORD gl_FragCoord
-#define FRONT_FACING gl_FrontFacing
+// For a mirrored object Godot culls the other side, but still calls the same winding the front.
+bool FRONT_FACING = gl_FrontFacing != (determinant(mat3(tide_modelMatrix)) < 0.0);
 vec2 SCREEN_UV = gl_FragCoord.xy * (1.0 / tide_resolution);
 float DEPTH = gl_FragCoord.z;
 vec2 UV = gd_uv, UV2 = gd_uv2;
 vec4 COLOR = gd_color;
 
 #if defined(GD_MODE_cull_disabled) || defined(GD_MODE_cull_front)
-vec3 NORMAL = gl_FrontFacing ? gd_normal : -gd_normal;
+vec3 NORMAL = FRONT_FACING ? gd_normal : -gd_normal;
 #else
 vec3 NORMAL = gd_normal;
 #endif
