@@ -5,7 +5,7 @@ enum { MAX_NOTED_WORDS = 16 };
 
 value value_of(lowering *low, uint32_t id) {
     const value found = id_entry(low, id)->value;
-    if (!found.words) {
+    if (!found.words || found.type->words == 0) {
         MALFORMED(low, "a value is used before it is defined");
     }
     return found;

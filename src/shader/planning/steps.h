@@ -17,75 +17,51 @@
 
 #define NO_REGISTER UINT32_MAX
 
-/* X(formula, operands, which are constants). These have loops of their own; any other formula runs
+/* X(formula, operands, a bit for each constant). These have loops of their own; any other formula runs
  * in one that takes each operand either way. */
-#define EACH_FAST_STEP(X)                                                                          \
-    X(ADD, 2, 0)                                                                                   \
-    X(ADD, 2, 2)                                                                                   \
-    X(SUBTRACT, 2, 0)                                                                              \
-    X(SUBTRACT, 2, 1)                                                                              \
-    X(MULTIPLY, 2, 0)                                                                              \
-    X(MULTIPLY, 2, 2)                                                                              \
-    X(MAD, 3, 0)                                                                                   \
-    X(MAD, 3, 2)                                                                                   \
-    X(MAD, 3, 3)                                                                                   \
-    X(MAD, 3, 4)                                                                                   \
-    X(MAD, 3, 6)                                                                                   \
-    X(MAD_MINUS, 3, 0)                                                                             \
-    X(MAD_MINUS, 3, 2)                                                                             \
-    X(MINUS_MAD, 3, 0)                                                                             \
-    X(MINUS_MAD, 3, 4) X(NEGATE, 1, 0) X(ABS, 1, 0) X(FLOOR, 1, 0) X(FRACT, 1, 0)                  \
-        X(AT_MOST_NUMBER, 2, 2) X(AT_LEAST_NUMBER, 2, 2) X(BETWEEN_NUMBERS, 3, 6) X(EASE, 3, 6) X( \
-            MIX, 3, 0) X(MIX, 3, 2) X(MIX, 3, 3) X(MIX, 3, 4) X(LESS, 2, 1) X(LESS, 2, 2)          \
-            X(LESS, 2, 0) X(AT_MOST, 2, 1) X(AT_MOST, 2, 2) X(SELECT, 3, 0) X(SELECT, 3, 2) X(     \
-                SELECT, 3, 4) X(SELECT, 3, 6) X(COPY, 1, 0)                                        \
-                X(COPY, 1, 1) X(DOT_2, 4, 0) X(DOT_2, 4, 2) X(DOT_2, 4, 8) X(DOT_2, 4, 10)         \
-                    X(DOT_3, 6, 0) X(DOT_3, 6, 42) X(DOT_2_ADD, 5, 10) X(DOT_2_ADD, 5, 26)         \
-                        X(DOT_3_ADD, 7, 0) X(DOT_3_ADD, 7, 42) X(DOT_3_ADD, 7, 106) X(TWO_MADS,    \
-                                                                                      5, 0)        \
-                            X(TWO_MADS, 5, 18) X(TWO_MADS, 5, 22) X(THREE_MADS, 7, 0) X(           \
-                                THREE_MADS,                                                        \
-                                7, 82) X(THREE_MADS, 7, 86)                                        \
-                                X(MAD_MAD, 5, 6) X(MAD_MAD, 5, 22) X(MAD_MAD, 5, 16) X(            \
-                                    MAD_MAD, 5,                                                    \
-                                    20) X(MAD_ADD, 4, 0)                                           \
-                                    X(MAD_ADD, 4, 2) X(MAD_ADD, 4, 8) X(MAD_ADD, 4, 10) X(         \
-                                        MAD_MULTIPLY,                                              \
-                                        4, 0) X(MAD_MULTIPLY, 4, 2)                                \
-                                        X(MAD_MULTIPLY, 4, 4) X(MAD_MULTIPLY, 4, 6) X(             \
-                                            MAD_MULTIPLY,                                          \
-                                            4, 14) X(TWO_PRODUCTS, 3, 0)                           \
-                                            X(TWO_PRODUCTS, 3, 2) X(TWO_PRODUCTS, 3, 4) X(         \
-                                                TWO_PRODUCTS,                                      \
-                                                3, 6) X(MULTIPLY_MAD, 4, 0)                        \
-                                                X(MULTIPLY_MAD, 4, 2) X(MULTIPLY_MAD, 4, 4) X(     \
-                                                    MULTIPLY_MAD,                                  \
-                                                    4, 10) X(MULTIPLY_MAD, 4, 12)                  \
-                                                    X(CROSS, 4, 0) X(TWO_SUMS, 3, 0)               \
-                                                        X(TWO_SUMS, 3, 2) X(TWO_SUMS, 3, 4) X(     \
-                                                            ADD_MULTIPLY,                          \
-                                                            3, 0) X(ADD_MULTIPLY, 3, 2)            \
-                                                            X(ADD_MULTIPLY, 3,                     \
-                                                              4) X(ADD_MULTIPLY, 3,                \
-                                                                   6) X(SUBTRACT_MULTIPLY, 3, 0)   \
-                                                                X(SUBTRACT_MULTIPLY, 3, 1) X(      \
-                                                                    SUBTRACT_MULTIPLY, 3,          \
-                                                                    4) X(SUBTRACT_MULTIPLY, 3, 5)  \
-                                                                    X(MULTIPLY_BETWEEN, 4, 12) X(  \
-                                                                        MULTIPLY_BETWEEN, 4,       \
-                                                                        14) X(MAD_BETWEEN, 5, 30)  \
-                                                                        X(MULTIPLY_FLOOR, 2, 2) X( \
-                                                                            MULTIPLY_FRACT, 2,     \
-                                                                            2) X(SUBTRACT_ABS,     \
-                                                                                 2, 0) X(ABS_ADD,  \
-                                                                                         2, 0)     \
-                                                                            X(ABS_ADD, 2,          \
-                                                                              2) X(LESS_SELECT, 4, \
-                                                                                   12)             \
-                                                                                X(LESS_SELECT, 4,  \
-                                                                                  13)              \
-                                                                                    X(LESS_SELECT, \
-                                                                                      4, 14)
+// clang-format off
+#define EACH_FAST_STEP(X)                                                                    \
+    X(ADD, 2, 0) X(ADD, 2, 2)                                                                \
+    X(SUBTRACT, 2, 0) X(SUBTRACT, 2, 1)                                                      \
+    X(MULTIPLY, 2, 0) X(MULTIPLY, 2, 2)                                                      \
+    X(MAD, 3, 0) X(MAD, 3, 2) X(MAD, 3, 3) X(MAD, 3, 4) X(MAD, 3, 6)                         \
+    X(MAD_MINUS, 3, 0) X(MAD_MINUS, 3, 2)                                                    \
+    X(MINUS_MAD, 3, 0) X(MINUS_MAD, 3, 4)                                                    \
+    X(NEGATE, 1, 0)                                                                          \
+    X(ABS, 1, 0)                                                                             \
+    X(FLOOR, 1, 0)                                                                           \
+    X(FRACT, 1, 0)                                                                           \
+    X(AT_MOST_NUMBER, 2, 2)                                                                  \
+    X(BETWEEN_NUMBERS, 3, 6)                                                                 \
+    X(EASE, 3, 6)                                                                            \
+    X(MIX, 3, 0) X(MIX, 3, 2) X(MIX, 3, 3) X(MIX, 3, 4)                                      \
+    X(LESS, 2, 0) X(LESS, 2, 1) X(LESS, 2, 2)                                                \
+    X(AT_MOST, 2, 1)                                                                         \
+    X(SELECT, 3, 0) X(SELECT, 3, 2) X(SELECT, 3, 4) X(SELECT, 3, 6)                          \
+    X(COPY, 1, 0) X(COPY, 1, 1)                                                              \
+    X(DOT_2, 4, 0) X(DOT_2, 4, 2) X(DOT_2, 4, 8) X(DOT_2, 4, 10)                             \
+    X(DOT_3, 6, 0) X(DOT_3, 6, 42)                                                           \
+    X(DOT_2_ADD, 5, 10) X(DOT_2_ADD, 5, 26)                                                  \
+    X(DOT_3_ADD, 7, 42) X(DOT_3_ADD, 7, 106)                                                 \
+    X(TWO_MADS, 5, 0) X(TWO_MADS, 5, 18) X(TWO_MADS, 5, 22)                                  \
+    X(THREE_MADS, 7, 0) X(THREE_MADS, 7, 86)                                                 \
+    X(MAD_MAD, 5, 6) X(MAD_MAD, 5, 16) X(MAD_MAD, 5, 20) X(MAD_MAD, 5, 22)                   \
+    X(MAD_ADD, 4, 2) X(MAD_ADD, 4, 8) X(MAD_ADD, 4, 10)                                      \
+    X(MAD_MULTIPLY, 4, 0) X(MAD_MULTIPLY, 4, 4) X(MAD_MULTIPLY, 4, 6) X(MAD_MULTIPLY, 4, 14) \
+    X(TWO_PRODUCTS, 3, 0) X(TWO_PRODUCTS, 3, 2) X(TWO_PRODUCTS, 3, 4) X(TWO_PRODUCTS, 3, 6)  \
+    X(MULTIPLY_MAD, 4, 0) X(MULTIPLY_MAD, 4, 2) X(MULTIPLY_MAD, 4, 4) X(MULTIPLY_MAD, 4, 12) \
+    X(CROSS, 4, 0)                                                                           \
+    X(TWO_SUMS, 3, 0) X(TWO_SUMS, 3, 2) X(TWO_SUMS, 3, 4)                                    \
+    X(ADD_MULTIPLY, 3, 0) X(ADD_MULTIPLY, 3, 4) X(ADD_MULTIPLY, 3, 6)                        \
+    X(SUBTRACT_MULTIPLY, 3, 0) X(SUBTRACT_MULTIPLY, 3, 1) X(SUBTRACT_MULTIPLY, 3, 4)         \
+    X(SUBTRACT_MULTIPLY, 3, 5)                                                               \
+    X(MULTIPLY_BETWEEN, 4, 12) X(MULTIPLY_BETWEEN, 4, 14)                                    \
+    X(MULTIPLY_FLOOR, 2, 2)                                                                  \
+    X(MULTIPLY_FRACT, 2, 2)                                                                  \
+    X(SUBTRACT_ABS, 2, 0)                                                                    \
+    X(ABS_ADD, 2, 0) X(ABS_ADD, 2, 2)                                                        \
+    X(LESS_SELECT, 4, 12) X(LESS_SELECT, 4, 13) X(LESS_SELECT, 4, 14)
+// clang-format on
 
 #define FAST_STEP_KIND(name, operands, constants) STEP_##name##_##constants,
 typedef enum {

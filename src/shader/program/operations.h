@@ -101,28 +101,28 @@
 
 /* Only finished plans have these. X(name, inner, its operands, outer, where inner stands in outer).
  * The inner's operands come first. */
-#define EACH_FUSION(X)                                              \
-    X(DOT_2, MULTIPLY, 2, MAD, 2)                                   \
-    X(DOT_3, DOT_2, 4, MAD, 2)                                      \
-    X(DOT_2_ADD, DOT_2, 4, ADD, 0)                                  \
-    X(DOT_3_ADD, DOT_3, 6, ADD, 0)                                  \
-    X(TWO_MADS, MAD, 3, MAD, 2)                                     \
-    X(THREE_MADS, TWO_MADS, 5, MAD, 2)                              \
-    X(MAD_MAD, MAD, 3, MAD, 0)                                      \
-    X(MAD_ADD, MAD, 3, ADD, 0)                                      \
-    X(MAD_MULTIPLY, MAD, 3, MULTIPLY, 0)                            \
-    X(TWO_PRODUCTS, MULTIPLY, 2, MULTIPLY, 0)                       \
-    X(MULTIPLY_MAD, MULTIPLY, 2, MAD, 0)                            \
-    X(CROSS, MULTIPLY, 2, MAD_MINUS, 2)                             \
-    X(TWO_SUMS, ADD, 2, ADD, 0)                                     \
-    X(ADD_MULTIPLY, ADD, 2, MULTIPLY, 0)                            \
-    X(SUBTRACT_MULTIPLY, SUBTRACT, 2, MULTIPLY, 0)                  \
-    X(MULTIPLY_BETWEEN, MULTIPLY, 2, BETWEEN_NUMBERS, 0)            \
-    X(MAD_BETWEEN, MAD, 3, BETWEEN_NUMBERS, 0)                      \
-    X(MULTIPLY_FLOOR, MULTIPLY, 2, FLOOR, 0)                        \
-    X(MULTIPLY_FRACT, MULTIPLY, 2, FRACT, 0)                        \
-    X(SUBTRACT_ABS, SUBTRACT, 2, ABS, 0) X(ABS_ADD, ABS, 1, ADD, 0) \
-        X(LESS_SELECT, LESS, 2, SELECT, 0)
+#define EACH_FUSION(X)                                   \
+    X(DOT_2, MULTIPLY, 2, MAD, 2)                        \
+    X(DOT_3, DOT_2, 4, MAD, 2)                           \
+    X(DOT_2_ADD, DOT_2, 4, ADD, 0)                       \
+    X(DOT_3_ADD, DOT_3, 6, ADD, 0)                       \
+    X(TWO_MADS, MAD, 3, MAD, 2)                          \
+    X(THREE_MADS, TWO_MADS, 5, MAD, 2)                   \
+    X(MAD_MAD, MAD, 3, MAD, 0)                           \
+    X(MAD_ADD, MAD, 3, ADD, 0)                           \
+    X(MAD_MULTIPLY, MAD, 3, MULTIPLY, 0)                 \
+    X(TWO_PRODUCTS, MULTIPLY, 2, MULTIPLY, 0)            \
+    X(MULTIPLY_MAD, MULTIPLY, 2, MAD, 0)                 \
+    X(CROSS, MULTIPLY, 2, MAD_MINUS, 2)                  \
+    X(TWO_SUMS, ADD, 2, ADD, 0)                          \
+    X(ADD_MULTIPLY, ADD, 2, MULTIPLY, 0)                 \
+    X(SUBTRACT_MULTIPLY, SUBTRACT, 2, MULTIPLY, 0)       \
+    X(MULTIPLY_BETWEEN, MULTIPLY, 2, BETWEEN_NUMBERS, 0) \
+    X(MAD_BETWEEN, MAD, 3, BETWEEN_NUMBERS, 0)           \
+    X(MULTIPLY_FLOOR, MULTIPLY, 2, FLOOR, 0)             \
+    X(MULTIPLY_FRACT, MULTIPLY, 2, FRACT, 0)             \
+    X(SUBTRACT_ABS, SUBTRACT, 2, ABS, 0)                 \
+    X(ABS_ADD, ABS, 1, ADD, 0) X(LESS_SELECT, LESS, 2, SELECT, 0)
 
 #define OPCODE_OF(name, ...) OP_##name,
 typedef enum {
