@@ -27,7 +27,7 @@ INSTRUMENTED := -O1 -gline-tables-only -Wno-pass-failed
 
 # Between them, these have every stage and kind of pass, at a tenth of the cost of them all.
 test-sanitizers test-races: export SAME_BITS_SCENES = \
-	{tests/data/godot/ocean/scene.json,tests/model/features/{cut-outs,foam,ripples,streams,two-lakes,wave-shadows}.json}
+	{tests/data/godot/ocean/scene.json,tests/builds/multisampled.json,tests/model/features/{cut-outs,foam,ripples,streams,two-lakes,wave-shadows}.json}
 
 # These test other programs and the installed files, in which a sanitizer has nothing to find.
 UNSANITIZED := tests/packaging/% tests/ports/% tests/stages/% tests/webgl2/% tests/reports/page_test.sh

@@ -10,4 +10,10 @@ test_generating_and_checking() {
     "$TIDEMARK" render "$scratch/grass.json" --size 32x18 --threads 3 -o /dev/null
 }
 
+test_checking_a_shader() {
+    local pond=(examples/pond.json --size 160x90 --threads 3)
+    "$TIDEMARK" render "${pond[@]}" --time 9 -o "$scratch/late.png"
+    expect_exit 1 "$TIDEMARK" check "${pond[@]}" "$scratch/late.png" --no-diagnosis
+}
+
 run_tests
