@@ -1,6 +1,7 @@
 #include "fuzz/fuzz.h"
 
 #include "base/maths.h"
+#include "fuzz/shader_targets.h"
 #include "scene/mesh/geometry.h"
 #include "scene/mesh/mesh_file.h"
 #include "scene/motion/height_table.h"
@@ -103,6 +104,8 @@ const fuzz_target fuzz_targets[] = {{"scene", fuzz_scene},
                                     {"heights", fuzz_heights},
                                     {"suite", fuzz_suite},
                                     {"gdshader", fuzz_gdshader},
+                                    {"spirv", fuzz_spirv},
+                                    {"glsl", fuzz_glsl},
                                     {NULL, NULL}};
 
 bool fuzz_run(const fuzz_target *target, const uint8_t *data, size_t size, failure *error) {
