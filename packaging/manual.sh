@@ -5,9 +5,9 @@ set -euo pipefail
 tidemark=$1
 
 cat <<END
-.TH TIDEMARK 1 2026-12-25 "$("$tidemark" --version)"
+.TH TIDEMARK 1 2026-12-27 "$("$tidemark" --version)"
 .SH NAME
-tidemark \\- render reference frames of water and grass shaders, and judge ports of them
+tidemark \\- render reference frames of shaders, and judge ports of them
 .SH SYNOPSIS
 .B tidemark
 .I command
@@ -43,7 +43,7 @@ cat <<'END'
 Done, or the capture passed.
 .TP
 .B 1
-The capture is wrong.
+The capture is wrong, or lint found something.
 .TP
 .B 2
 Bad usage, bad input, or a capture that cannot be judged.

@@ -23,7 +23,7 @@ install: all $(BUILD)/tidemark.1 $(BUILD)/scene.schema.json
 	ln -sf $(SONAME) '$(DESTDIR)$(LIBDIR)/libtidemark.so'
 	printf '%s\n' 'prefix=$(PREFIX)' 'libdir=$(subst $(PREFIX)/,$${prefix}/,$(LIBDIR))' \
 		'includedir=$(subst $(PREFIX)/,$${prefix}/,$(INCLUDEDIR))' '' 'Name: tidemark' \
-		'Description: A CPU reference renderer for water and grass shaders' \
+		'Description: A CPU reference renderer for shaders, and a judge of their ports' \
 		'Version: $(VERSION)' 'Cflags: -I"$${includedir}"' 'Libs: -L"$${libdir}" -ltidemark' \
 		'Libs.private: -fopenmp $(LIBRARIES)' | \
 		install -D -m 644 /dev/stdin '$(DESTDIR)$(LIBDIR)/pkgconfig/tidemark.pc'

@@ -62,7 +62,7 @@ static void print_progress(void *user, const char *task, int done, int total) {
 
 static void print_overview(FILE *stream) {
     (void)fputs("usage: tidemark COMMAND [arguments]\n\n"
-                "Renders reference frames of water and grass shaders on the CPU, and judges ports "
+                "Renders reference frames of shaders on the CPU, and judges ports "
                 "of them.\n\ncommands:\n",
                 stream);
     for (size_t index = 0; index < COMMAND_COUNT; index++) {
