@@ -3,25 +3,10 @@
 #include "frame/cameras.h"
 #include "frame/colors.h"
 #include "frame/shader_draws.h"
+#include "frame/shader_textures.h"
 #include "scene/shaders/text_stage.h"
 
 #include <string.h>
-
-static bool bind_texture(frame *current, const param_value *value, bool is_color, sampler *to) {
-    const texture *image = value->texture;
-    if (!image) {
-        return true;
-    }
-    const bool decoded = is_color && current->world->linear;
-    const packed_texture *texels =
-        cached_texture(&current->drawer->cache, image, decoded, value->filter == FILTER_TRILINEAR);
-    const texture_source source = image->bits != 8 ? SOURCE_16_BIT
-                                  : decoded        ? SOURCE_8_BIT_SRGB
-                                                   : SOURCE_8_BIT;
-    *to = sampler_create(texels, value->filter, value->wrap, source, current->varied);
-    to->asset = image;
-    return texels != NULL;
-}
 
 static bool set_uniform(frame *current, param_type type, const param_value *value, void *to) {
     const double *number = value->number;
@@ -45,7 +30,7 @@ static bool set_uniform(frame *current, param_type type, const param_value *valu
         break;
     case PARAM_TEXTURE:
     case PARAM_COLOR_TEXTURE:
-        return bind_texture(current, value, type == PARAM_COLOR_TEXTURE, to);
+        return bind_parameter(current, value, NULL, type == PARAM_COLOR_TEXTURE, to);
     case PARAM_GERSTNER_WAVES:
     case PARAM_SINE_WAVES:
         *(const param_value **)to = value;

@@ -4,6 +4,7 @@
 #define FRAME_RENDERER_H
 
 #include "raster/region.h"
+#include "raster/shaders/line_clock.h"
 #include "raster/statistics.h"
 #include "raster/variation.h"
 #include "scene/scene.h"
@@ -66,6 +67,8 @@ typedef struct {
     frame_statistics *statistics;    /* optional; timing the phases costs about 1% */
     uint64_t *non_finite;            /* optional: triangles dropped for a non-finite vertex */
     const struct pixel_probe *probe; /* optional: is told each fragment at one pixel */
+    /* Optional: for each object with a shader, one for each of its lines. */
+    struct line_time *const *line_times;
 } frame_request;
 
 bool renderer_draw(renderer *drawer, const scene *world, const frame_request *request,

@@ -6,23 +6,24 @@
 #include "frame/shader_attributes.h"
 #include "frame/shader_textures.h"
 #include "raster/shaders/shader_draw.h"
+#include "shader/shader_limits.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { VERTEX_PLAN, CUT_OUT_PLAN, PIXEL_PLAN, PLAN_COUNT };
+enum { VERTEX_PLAN, CUT_OUT_PLAN, PIXEL_PLAN, BOUNDS_PLAN, PLAN_COUNT };
 
 /* A draw, and what it points to. */
 typedef struct owned_shader_draw {
     struct owned_shader_draw *next;
     const scene_object *object;
     shader_draw program;
-    atomic_bool ran_too_long;
+    atomic_int endless_line;
     shader_plan *plans[PLAN_COUNT];
     uint32_t *uniforms;
     sampler_size *sizes;
     attribute_sources inputs; /* the vertex half's; no input of the other is fixed */
-    bool *never_fixed, *is_wanted;
+    bool *never_fixed, *is_ranged, *is_wanted, *is_from_0_to_1;
     bound_texture textures[];
 } owned_shader_draw;
 
@@ -40,7 +41,7 @@ static owned_shader_draw *allocate_draw(const shader_interface *declared) {
         (size_t)max_int(declared->output_words[VERTEX_HALF], declared->output_words[FRAGMENT_HALF]);
     owned_shader_draw *own =
         calloc(1, sizeof *own + samplers * (sizeof(bound_texture) + sizeof(sampler_size)) +
-                      (uniforms + inputs) * sizeof(uint32_t) + 3 * inputs + outputs);
+                      (uniforms + inputs) * sizeof(uint32_t) + 4 * inputs + outputs + samplers);
     if (own) {
         char *next = (char *)(own->textures + samplers);
         own->sizes = carve(&next, samplers * sizeof(sampler_size));
@@ -49,6 +50,8 @@ static owned_shader_draw *allocate_draw(const shader_interface *declared) {
         own->inputs.is_fixed = carve(&next, inputs);
         own->inputs.source = carve(&next, inputs);
         own->never_fixed = carve(&next, inputs);
+        own->is_ranged = carve(&next, inputs);
+        own->is_from_0_to_1 = carve(&next, samplers);
         own->is_wanted = carve(&next, outputs);
     }
     return own;
@@ -90,7 +93,8 @@ static const shader_errors *arithmetic_errors(const frame *current) {
 /* Of the outputs that are wanted so far, which it then forgets. */
 static bool make_plan(const frame *current, owned_shader_draw *own, int which) {
     const shader *compiled = own->object->text->program;
-    const shader_half half = which == VERTEX_PLAN ? VERTEX_HALF : FRAGMENT_HALF;
+    const shader_half half =
+        which == VERTEX_PLAN || which == BOUNDS_PLAN ? VERTEX_HALF : FRAGMENT_HALF;
     const plan_request request = {.half = half,
                                   .uniforms = own->uniforms,
                                   .samplers = own->sizes,
@@ -98,7 +102,10 @@ static bool make_plan(const frame *current, owned_shader_draw *own, int which) {
                                       half == VERTEX_HALF ? own->inputs.is_fixed : own->never_fixed,
                                   .fixed = own->inputs.fixed,
                                   .is_wanted = own->is_wanted,
-                                  .errors = arithmetic_errors(current)};
+                                  .errors = arithmetic_errors(current),
+                                  .has_lines = own->program.line_times && which != BOUNDS_PLAN,
+                                  .is_ranged = which == BOUNDS_PLAN ? own->is_ranged : NULL,
+                                  .is_from_0_to_1 = own->is_from_0_to_1};
     const shader_plan *plan = own->plans[which] =
         shader_plan_create(compiled, &request, current->error);
     memset(own->is_wanted, 0, (size_t)shader_interface_of(compiled)->output_words[half]);
@@ -203,6 +210,40 @@ static bool make_plans(const frame *current, const pass *job, shader_pass purpos
     return made;
 }
 
+static bool stays_from_0_to_1(const bound_texture *bound) {
+    const texture_source source = bound->reader.source;
+    const bool is_exact = !bound->reader.varied;
+    return bound->kind == BOUND_TEXELS && bound->integer_scale == 0 &&
+           (source == SOURCE_8_BIT ||
+            (is_exact && (source == SOURCE_8_BIT_SRGB || source == SOURCE_16_BIT)));
+}
+
+static bool plan_bounds(const frame *current, owned_shader_draw *own, const draw *call) {
+    /* With fewer, the plan costs more than it can save. */
+    enum { FEWEST_CLUSTERS = 32 };
+    const shader_interface *declared = shader_interface_of(own->object->text->program);
+    shader_draw *program = &own->program;
+    if (clusters_count(call->geometry) < FEWEST_CLUSTERS || arithmetic_errors(current)) {
+        return true;
+    }
+    for (int i = 0; i < declared->input_words[VERTEX_HALF]; i++) {
+        own->is_ranged[i] = !own->inputs.is_fixed[i];
+    }
+    for (int i = 0; i < declared->sampler_count; i++) {
+        own->is_from_0_to_1[i] = stays_from_0_to_1(&own->textures[i]);
+    }
+    want(own, CLIP_POSITION, 4, true);
+    if (!make_plan(current, own, BOUNDS_PLAN)) {
+        return false;
+    }
+    program->bounds = own->plans[BOUNDS_PLAN];
+    program->vertex_output_count = declared->output_words[VERTEX_HALF];
+    program->register_count =
+        max_int(program->register_count,
+                program->bounds->register_count + program->vertices->register_count);
+    return true;
+}
+
 bool prepare_shader_draw(frame *current, const pass *job, shader_pass purpose,
                          const water_pictures *pictures, draw *call) {
     const scene_object *object = &current->world->objects[call->object];
@@ -214,24 +255,27 @@ bool prepare_shader_draw(frame *current, const pass *job, shader_pass purpose,
     own->next = current->shader_draws;
     current->shader_draws = own;
     own->object = object;
-    own->program = (shader_draw){.blends = call->blend != BLEND_NONE,
-                                 .gives_depth = declared->writes_depth,
-                                 .alpha_to_coverage = object->text->states.alpha_to_coverage &&
-                                                      job->samples.count > 1,
-                                 .source_of_input = own->inputs.source,
-                                 .instance_colors = object->instance_colors,
-                                 .instance_custom = object->instance_custom,
-                                 .textures = own->textures,
-                                 .space = space_of(object, &job->camera),
-                                 .first_number = call->first_number,
-                                 .triangle_count = object->mesh->triangle_count,
-                                 .ran_too_long = &own->ran_too_long};
+    atomic_init(&own->endless_line, NO_LOOP);
+    own->program = (shader_draw){
+        .blends = call->blend != BLEND_NONE,
+        .gives_depth = declared->writes_depth,
+        .alpha_to_coverage = object->text->states.alpha_to_coverage && job->samples.count > 1,
+        .source_of_input = own->inputs.source,
+        .instance_colors = object->instance_colors,
+        .instance_custom = object->instance_custom,
+        .textures = own->textures,
+        .space = space_of(object, &job->camera),
+        .first_number = call->first_number,
+        .triangle_count = object->mesh->triangle_count,
+        .line_times =
+            current->request->line_times ? current->request->line_times[call->object] : NULL,
+        .endless_line = &own->endless_line};
     if (!bind_shader_textures(current, job, object, pictures, own->textures, own->sizes)) {
         return FAIL_MEMORY(current->error);
     }
     fill_uniform_words(&(draw_site){current, job, object, pictures, purpose}, own->uniforms);
     find_attribute_sources(object, own->inputs);
-    if (!make_plans(current, job, purpose, own)) {
+    if (!make_plans(current, job, purpose, own) || !plan_bounds(current, own, call)) {
         return false;
     }
     current->drawer->kernels->raster->run_as_shader(call, &own->program);
@@ -239,16 +283,25 @@ bool prepare_shader_draw(frame *current, const pass *job, shader_pass purpose,
     return true;
 }
 
+static bool check_loops(const owned_shader_draw *own, failure *error) {
+    const int line = atomic_load(&own->endless_line);
+    if (line == NO_LOOP) {
+        return true;
+    }
+    failure_set(error, TIDE_ERROR_LIMIT, "a loop passed the limit of %d turns; it may never end", MAX_LOOP_TURNS);
+    if (line >= 0) {
+        const shader_line at = shader_line_at(own->object->text->program, line);
+        failure_prefix(error, "%s:%d", at.file, at.number);
+    }
+    return FAIL_IN(error, "%s", own->object->name);
+}
+
 bool finish_shader_draws(frame *current) {
     bool finished = true;
     while (current->shader_draws) {
         owned_shader_draw *own = current->shader_draws;
         current->shader_draws = own->next;
-        if (atomic_load(&own->ran_too_long)) {
-            finished = FAIL(current->error, TIDE_ERROR_LIMIT,
-                            "%s: a loop in %s passed the limit on turns; it may never end",
-                            own->object->name, own->object->stage->name);
-        }
+        finished &= check_loops(own, current->error);
         for (int i = 0; i < PLAN_COUNT; i++) {
             free(own->plans[i]);
         }

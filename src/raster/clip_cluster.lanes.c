@@ -86,7 +86,12 @@ static uint32_t add_shader_vertex(rebuilt_cluster *to, const clip_corner *corner
         memcpy(&vertex[0], &snapped.x, sizeof *vertex);
         memcpy(&vertex[1], &snapped.y, sizeof *vertex);
         inverse_w = camera->orthographic ? 1 : snapped.z[0];
-        vertex[2] = snapped.z[0] * (camera->orthographic ? 1 : (float)corner->at[4] / camera->near);
+        const float closeness = camera->orthographic ? 1 : (float)corner->at[4] / camera->near;
+        /* A sky that is put on the far plane must not be rounded past it. */
+        const float first = to->records[originals[0] * step + 2];
+        const bool is_level = first == to->records[originals[1] * step + 2] &&
+                              first == to->records[originals[2] * step + 2];
+        vertex[2] = is_level ? first : snapped.z[0] * closeness;
     } else {
         memcpy(vertex, to->records + originals[corner->original] * step, step * sizeof *vertex);
     }

@@ -11,6 +11,14 @@ typedef struct {
     uint32_t instance;
 } cluster_source;
 
+static inline uint32_t cluster_vertex_count(const cluster_source *source) {
+    return source->part->vertex_count * (source->group ? GROUP_SIZE : 1);
+}
+
+/* By its draw's reach. */
 bool cluster_may_show(const pass *job, const cluster_source *source);
+
+/* By the ranges, which may be infinite, of its right, down and w before the division. */
+bool clip_range_may_show(const pass *job, extent clip);
 
 #endif

@@ -36,7 +36,7 @@ bool cut_into_patches(clustered_mesh *geometry) {
     geometry->part_count = across * ((shape->plane.rows - 2) / PATCH_ROWS + 1);
     geometry->parts = calloc(geometry->part_count, sizeof *geometry->parts);
     geometry->indices = calloc(triangle_list_words(PATCH_TRIANGLES), sizeof *geometry->indices);
-    geometry->attributes = calloc(2 * (size_t)padded, sizeof *geometry->attributes);
+    geometry->attributes = calloc(2 * (size_t)padded + WIDEST_LANES, sizeof *geometry->attributes);
     if (!geometry->parts || !geometry->indices || !geometry->attributes) {
         return false;
     }

@@ -108,7 +108,7 @@ INLINE patch_vertices patch_vertices_at(const clustered_mesh *geometry, const me
         cell, uv, {(uv.x - 0.5f) * shape->plane.width, (uv.y - 0.5f) * shape->plane.depth}};
 }
 
-#define shade_cluster PER_ISA(shade_cluster)
+#define shade_clusters PER_ISA(shade_clusters)
 #define shade_vertices_alone PER_ISA(shade_vertices_alone)
 #define place_instances PER_ISA(place_instances)
 #define fetch_vertices PER_ISA(fetch_vertices)
@@ -116,7 +116,7 @@ INLINE patch_vertices patch_vertices_at(const clustered_mesh *geometry, const me
 #define clip_cluster PER_ISA(clip_cluster)
 #define vary_vertices PER_ISA(vary_vertices)
 
-void shade_cluster(pass_geometry *shared, geometry_worker *worker, size_t index);
+void shade_clusters(pass_geometry *shared, geometry_worker *worker, size_t first, size_t end);
 
 void shade_vertices_alone(const draw *call, vertex_span run, shaded_vertex *shaded, trace *notes);
 

@@ -204,7 +204,7 @@ static NOINLINE void shade_with_shader(pass_geometry *shared, geometry_worker *w
     } else {
         store_as_records(shared, worker, index, count, inside);
     }
-    /* Few such clusters can be culled by their bounds, so those that do not show give their memory
+    /* Its bounds may be loose or unknown, so a cluster that does not show gives its memory
      * back. */
     const cell_range whole = {splat_int(shared->cluster_boxes.low[index]),
                               splat_int(shared->cluster_boxes.high[index])};
@@ -214,15 +214,9 @@ static NOINLINE void shade_with_shader(pass_geometry *shared, geometry_worker *w
     }
 }
 
-void shade_cluster(pass_geometry *shared, geometry_worker *worker, size_t index) {
-    const pass *job = shared->job;
-    const cluster_source source = find_source(shared, index);
+static void shade_cluster(pass_geometry *shared, geometry_worker *worker, size_t index,
+                          cluster_source source) {
     const draw *call = source.call;
-    shared->cluster_boxes.low[index] = empty_cell_range().low[0];
-    shared->cluster_boxes.high[index] = empty_cell_range().high[0];
-    if (!cluster_may_show(job, &source)) {
-        return;
-    }
     const uint32_t first_order =
         source.instance * call->geometry->shape->triangle_count + source.part->first_source;
     shared->clusters[index] =
@@ -230,7 +224,7 @@ void shade_cluster(pass_geometry *shared, geometry_worker *worker, size_t index)
                          .triangles = source.part->triangles,
                          .first_number = call->first_number + first_order,
                          .lane_orders = source.group ? source.group->first_order : NULL};
-    const uint32_t count = source.part->vertex_count * (source.group ? GROUP_SIZE : 1);
+    const uint32_t count = cluster_vertex_count(&source);
     worker->counts->vertices_shaded += count;
     worker->counts->vertex_lanes += round_up(count, LANES);
     if (call->shader) {
@@ -241,5 +235,37 @@ void shade_cluster(pass_geometry *shared, geometry_worker *worker, size_t index)
     if (!source.part->triangles.consecutive ||
         !shade_into_arrays(shared, worker, index, &source, count)) {
         shade_into_records(shared, worker, index, &source, count);
+    }
+}
+
+static unsigned clusters_that_may_show(const pass *job, geometry_worker *worker,
+                                       const cluster_source *sources, int count) {
+    if (sources->call->shader && sources->call->shader->bounds) {
+        return shader_clusters_that_may_show(job, sources, count, worker->registers);
+    }
+    unsigned shown = 0;
+    for (int i = 0; i < count; i++) {
+        shown |= (unsigned)cluster_may_show(job, &sources[i]) << i;
+    }
+    return shown;
+}
+
+void shade_clusters(pass_geometry *shared, geometry_worker *worker, size_t first, size_t end) {
+    while (first < end) {
+        cluster_source sources[WIDEST_LANES] = {find_source(shared, first)};
+        const size_t draw_end = shared->first_cluster[sources->call - shared->job->draws + 1];
+        int count = 1;
+        for (; count < WIDEST_LANES && first + (size_t)count < (end < draw_end ? end : draw_end);
+             count++) {
+            sources[count] = find_source(shared, first + (size_t)count);
+        }
+        const unsigned shown = clusters_that_may_show(shared->job, worker, sources, count);
+        for (int i = 0; i < count; i++, first++) {
+            shared->cluster_boxes.low[first] = empty_cell_range().low[0];
+            shared->cluster_boxes.high[first] = empty_cell_range().high[0];
+            if (shown >> i & 1) {
+                shade_cluster(shared, worker, first, sources[i]);
+            }
+        }
     }
 }

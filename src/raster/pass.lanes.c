@@ -85,13 +85,11 @@ typedef struct {
     worker *workers;
 } crew;
 
-static void shade_clusters(void *argument, size_t first, size_t end, int thread) {
+static void draw_geometry(void *argument, size_t first, size_t end, int thread) {
     const crew *all = argument;
     worker *own = &all->workers[thread];
     start_phase(&own->area.clock, PHASE_VERTEX);
-    for (size_t i = first; i < end; i++) {
-        shade_cluster(all->shared, &own->geometry, i);
-    }
+    shade_clusters(all->shared, &own->geometry, first, end);
     enter_phase(&own->area.clock, PHASE_VERTEX);
 }
 
@@ -126,7 +124,7 @@ static bool share_out(crew *all, int threads) {
     const pass_geometry *shared = all->shared;
     const view *camera = &shared->job->camera;
     const size_t count = shared->cluster_count;
-    parallel_for(threads, count, turn_size(count, threads, WIDEST_LANES), shade_clusters, all);
+    parallel_for(threads, count, turn_size(count, threads, WIDEST_LANES), draw_geometry, all);
     if (atomic_load(&shared->pool_used) > shared->pool_size) {
         return false;
     }

@@ -48,14 +48,17 @@
 #define OPTIONAL PARAM_OPTIONAL
 
 /* Needs `uniforms`, `params` and `prepare` above it. */
-#define STAGE(id, words, its_traits, check)                                   \
+#define STAGE(id, words, its_traits, check) STAGE_WITH_HAZARDS(id, words, its_traits, check, NULL)
+/* For one whose original has maths that GLSL leaves undefined. */
+#define STAGE_WITH_HAZARDS(id, words, its_traits, check, hazards)             \
     extern const stage PER_ISA(id##_stage);                                   \
     const stage PER_ISA(id##_stage) = {{.name = #id,                          \
                                         .summary = (words),                   \
                                         .traits = (its_traits),               \
                                         .params = params,                     \
                                         .param_count = (int)COUNT_OF(params), \
-                                        .validate = (check)},                 \
+                                        .validate = (check),                  \
+                                        .undefined_maths = (hazards)},        \
                                        sizeof(uniforms),                      \
                                        prepare}
 

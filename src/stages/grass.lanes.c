@@ -151,5 +151,16 @@ static bool validate(const scene_object *object, const warning_sink *warnings, f
     return true;
 }
 
-STAGE(grass, "blades that bend in the wind and away from a player",
-      STAGE_NEEDS_UVS | STAGE_TWO_SIDED, validate);
+static const char *undefined_maths(const scene_object *object, int index) {
+    if (index == 0) {
+        return "the original calls smoothstep with reversed edges, which GLSL leaves undefined; a "
+               "port should write the formula out";
+    }
+    return index == 1 && object_param(object, "player_displacement_size")->number[0] == 0
+               ? "with a player_displacement_size of 0 the original divides by zero; a port must "
+                 "not push"
+               : NULL;
+}
+
+STAGE_WITH_HAZARDS(grass, "blades that bend in the wind and away from a player",
+                   STAGE_NEEDS_UVS | STAGE_TWO_SIDED, validate, undefined_maths);

@@ -80,5 +80,12 @@ static void prepare(void *values, const stage_context *context, draw *call) {
     call->reach.world_high.y = fmax((double)u->max_wave_height, 0);
 }
 
-STAGE(noise_ocean, "an unlit sea, lifted and coloured by two scrolling noise textures",
-      STAGE_NOISE_SURFACE, NULL);
+static const char *undefined_maths(const scene_object *object, int index) {
+    return index == 0 && object_param(object, "noise_interference_factor")->number[0] == 0
+               ? "with a noise_interference_factor of 0 the original takes pow(0, 0) where the "
+                 "noise is black, which is undefined; a port must give 1"
+               : NULL;
+}
+
+STAGE_WITH_HAZARDS(noise_ocean, "an unlit sea, lifted and coloured by two scrolling noise textures",
+                   STAGE_NOISE_SURFACE, NULL, undefined_maths);

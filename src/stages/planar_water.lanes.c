@@ -116,5 +116,12 @@ static bool validate(const scene_object *object, const warning_sink *warnings, f
                 "Y");
 }
 
-STAGE(planar_water, "a level mirror with ripples, refraction and soft shores",
-      STAGE_NEEDS_UVS | STAGE_READS_SCREEN | STAGE_MIRRORS, validate);
+static const char *undefined_maths(const scene_object *object, int index) {
+    (void)object;
+    return index == 0 ? "the original takes a power of a negative gap along every shore, which "
+                        "GLSL leaves undefined; a port must take the gap's absolute value"
+                      : NULL;
+}
+
+STAGE_WITH_HAZARDS(planar_water, "a level mirror with ripples, refraction and soft shores",
+                   STAGE_NEEDS_UVS | STAGE_READS_SCREEN | STAGE_MIRRORS, validate, undefined_maths);

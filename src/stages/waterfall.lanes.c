@@ -3,8 +3,6 @@
 #include "raster/varied/errors.h"
 #include "stages/authoring.h"
 
-enum { TABLE_PITCH = BIAS_LEVELS + TEXEL_BORDER };
-
 typedef struct {
     color albedo;
     float3 gravity;
@@ -21,7 +19,7 @@ typedef struct {
     float whole_turns;
     sampler table;
     packed_texture table_layout;
-    float table_texels[1 + TEXEL_BORDER][TABLE_PITCH][4];
+    float table_texels[TABLE_TEXELS(BIAS_LEVELS)][4];
     material look;
 } uniforms;
 
@@ -138,13 +136,7 @@ PIXEL_KERNEL(waterfall_pixels, pixel, 0)
 /* The original's table is a texture that repeats, so its two ends blend into each other. */
 static void bind_table(uniforms *u, const stage_context *context) {
     const bias_table *bias = &context->object->bias;
-    for (int row = 0; row <= TEXEL_BORDER; row++) {
-        for (int i = 0; i < TABLE_PITCH * 3; i++) {
-            u->table_texels[row][i / 3][i % 3] = bias->texels[i / 3 % BIAS_LEVELS][i % 3];
-        }
-    }
-    u->table_layout =
-        (packed_texture){u->table_texels, TEXELS_FLOAT, TABLE_PITCH, 1, {BIAS_LEVELS}, {1}, {0}};
+    u->table_layout = table_pack(bias->texels, BIAS_LEVELS, u->table_texels);
     u->table = sampler_create(&u->table_layout, FILTER_LINEAR, WRAP_REPEAT, SOURCE_FLOAT_TABLE,
                               context->varied);
     u->lowest = (float)(bias->low - context->origin.y);
@@ -171,5 +163,20 @@ static void prepare(void *values, const stage_context *context, draw *call) {
         (double)((fabsf(u->amplitude) + fabsf(u->thickness)) / fmaxf(u->duty_cycle, 1));
 }
 
-STAGE(waterfall, "a translucent, flat-shaded stream whose vertices slide along the flow",
-      STAGE_NEEDS_NORMALS | STAGE_NEEDS_BIAS_TABLE | STAGE_TWO_SIDED | STAGE_BLENDED, NULL);
+static const char *undefined_maths(const scene_object *object, int index) {
+    const double *gravity = object_param(object, "gravity")->number;
+    const bool is_upright = gravity[0] == 0 && gravity[2] == 0;
+    for (uint32_t i = 0; index == 0 && is_upright && i < object->mesh->vertex_count; i++) {
+        const mesh_vertex corner = mesh_vertex_at(object->mesh, i);
+        if (corner.normal[0] == 0 && corner.normal[2] == 0) {
+            return "the original normalises a zero vector at this mesh's level vertices, unless "
+                   "normals are rounded to 16 bits as in Godot; a port must round them so";
+        }
+    }
+    return NULL;
+}
+
+STAGE_WITH_HAZARDS(waterfall,
+                   "a translucent, flat-shaded stream whose vertices slide along the flow",
+                   STAGE_NEEDS_NORMALS | STAGE_NEEDS_BIAS_TABLE | STAGE_TWO_SIDED | STAGE_BLENDED,
+                   NULL, undefined_maths);

@@ -208,6 +208,12 @@ const int *count_coverage(mesh *shape) {
     return counts;
 }
 
+void assert_near(float got, double expected, double tolerance) {
+    if (!(fabs((double)got - expected) <= tolerance)) {
+        fail_msg("%.9g is not within %g of %.9g", (double)got, tolerance, expected);
+    }
+}
+
 mesh_vertex vertex_seen_at(random_source *random, double x, double y, double depth) {
     const double metres = depth / (HEIGHT / 2.0);
     return (mesh_vertex){

@@ -1,5 +1,6 @@
 /* What a user's shader is given: attributes, varyings and their derivatives. */
 #include "raster/oracle.h"
+#include "scene/shaders/compiled_text.h"
 
 #include <math.h>
 #include <string.h>
@@ -20,12 +21,6 @@ static void name_wild_triangles(uint64_t seed) {
     name_mesh("wild", shape);
 }
 
-static void assert_near(float got, double expected, double tolerance) {
-    if (!(fabs((double)got - expected) <= tolerance)) {
-        fail_msg("%.9g is not within %g of %.9g", (double)got, tolerance, expected);
-    }
-}
-
 static void a_shader_covers_what_a_built_in_stage_does(void **state) {
     (void)state;
     static flat_triangle triangles[2000];
@@ -42,8 +37,7 @@ static void a_shader_covers_what_a_built_in_stage_does(void **state) {
     const uint32_t *expected = expected_triangles(triangles, count);
     for (int pixel = 0; pixel < PIXELS; pixel++) {
         assert_int_equal(drawn->ids[pixel].triangle, expected[pixel]);
-        assert_float_equal(drawn->linear[pixel][0],
-                           expected[pixel] == NOTHING ? 0 : expected[pixel], 0);
+        assert_near(drawn->linear[pixel][0], expected[pixel] == NOTHING ? 0 : expected[pixel], 0);
     }
 }
 
@@ -144,19 +138,20 @@ static void each_instance_has_its_own_data(void **state) {
         "color = vec4(own, 1);");
     for (uint32_t count = 3; count < 50; count += 34) {
         instance_list *places = instance_list_create(count);
-        instance_data *data = instance_data_create(count);
+        supplied_file *data = asset_create(sizeof *data + count * sizeof(float[4]));
+        data->size = count * sizeof(float[4]);
         for (uint32_t i = 0; i < count; i++) {
             const float matrix[3][4] = {
                 {1, 0, 0, (float)(i * 5 % 7) * 2 - 6}, {0, 1, 0, (float)i / 3 - 6}, {0, 0, 1, -9}};
             memcpy(places->matrices[i], matrix, sizeof matrix);
-            memcpy(data->values[i], (float[]){0, (float)i / 64, 0, (float)i / 128},
+            memcpy(data->bytes + i * sizeof(float[4]), (float[]){0, (float)i / 64, 0, (float)i / 128},
                    sizeof(float[4]));
         }
         name_instances("places", places);
-        name_asset(ASSET_INSTANCE_DATA, "data", data);
+        name_asset(ASSET_FILE, "data.f32", data);
         const drawing *drawn = draw_every_way(parse_scene(
             "'objects': [{" SHADER ", 'mesh': {'plane': {'size': [1, 1]}}, 'instances': 'places',"
-            "'instance_colors': 'data', 'instance_custom': 'data'}]"));
+            "'instance_colors': 'data.f32', 'instance_custom': 'data.f32'}]"));
         uint64_t seen = 0;
         for (int pixel = 0; pixel < PIXELS; pixel++) {
             const uint32_t instance = drawn->ids[pixel].instance;
@@ -210,6 +205,38 @@ static void a_centroid_lies_inside_its_triangle(void **state) {
     assert_true(outside > 20);
 }
 
+/* The second shader's loop hides its bounds, so that nothing of it is culled. */
+static void culling_by_bounds_changes_no_pixel(void **state) {
+    (void)state;
+    static const char *const meshes[] = {
+        "'mesh': {'plane': {'size': [60, 60], 'vertices': [200, 200]}}",
+        "'mesh': {'plane': {'size': [60, 60], 'vertices': [60, 60]}}",
+        "'mesh': {'blade': {'width': 1}}, 'instances': {'scatter': {'count': 3000, 'size': [60, "
+        "60]}}"};
+    name_shader(
+        "uniform bool hides;\n#ifdef VERTEX\nin mat4 instanceMatrix;\n#endif\nVARYING vec3 at;",
+        "at = (instanceMatrix * vec4(position, 1)).xyz;"
+        "for (int i = gl_VertexID; hides && i < 0; i++) at *= 2.0;"
+        "at += vec3(9.0 * sin(at.z / 5.0), cos(at.x) - 3.0, -0.3 * at.x);"
+        "gl_Position = projectionMatrix * modelViewMatrix * vec4(at, 1);",
+        "color = vec4(fract(at), 1);");
+    for (size_t i = 0; i < COUNT_OF(meshes); i++) {
+        static drawing drawn[2];
+        frame_statistics statistics[2];
+        for (int hides = 0; hides < 2; hides++) {
+            scene *world = parse_scene("'objects': [{" SHADER ", %s, 'params': {'hides': %s}}]",
+                                       meshes[i], hides ? "true" : "false");
+            frame_request request = request_every_layer(&drawn[hides]);
+            request.statistics = &statistics[hides];
+            draw_or_fail(every_renderer()[0], world, &request);
+            scene_free(world);
+        }
+        assert_same_surfaces(&drawn[0], &drawn[1], WHOLE_FRAME);
+        assert_true(statistics[0].passes->counts.vertices_shaded <
+                    statistics[1].passes->counts.vertices_shaded * 4 / 5);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_shader_covers_what_a_built_in_stage_does),
@@ -219,6 +246,7 @@ int main(void) {
         cmocka_unit_test(derivatives_are_differences_within_the_block),
         cmocka_unit_test(each_instance_has_its_own_data),
         cmocka_unit_test(a_mesh_gives_tangents_colours_and_second_uvs),
+        cmocka_unit_test(culling_by_bounds_changes_no_pixel),
         cmocka_unit_test(a_centroid_lies_inside_its_triangle),
     };
     return cmocka_run_group_tests(tests, NULL, free_canvas);

@@ -27,7 +27,7 @@ static void each_blend_has_its_formula(void **state) {
         const drawing *drawn = draw_every_way(
             parse_scene(GAMMA "'objects': [" SHADED_WALL(", 'blend': '%s'", "2") ", " GREY_WALL "]",
                         blends[i].name));
-        assert_float_equal(drawn->linear[MIDDLE][0], blends[i].red, 0);
+        assert_near(drawn->linear[MIDDLE][0], blends[i].red, 0);
     }
 }
 
@@ -53,9 +53,8 @@ static void each_depth_test_passes_what_it_names(void **state) {
             const int pixel = 9 * WIDTH + 68 * third + 5;
             const bool passes = test >> third & 1;
             const double window = 0.5 + (passes && writes ? 0.25 * (third - 1) : 0);
-            assert_float_equal(drawn->linear[pixel][0], passes, 0);
-            assert_float_equal(drawn->depth[pixel], 1 / (1 / NEAR - window * (1 / NEAR - 1 / FAR)),
-                               1e-5);
+            assert_near(drawn->linear[pixel][0], passes, 0);
+            assert_near(drawn->depth[pixel], 1 / (1 / NEAR - window * (1 / NEAR - 1 / FAR)), 1e-5);
         }
     }
 }
@@ -72,7 +71,7 @@ static void of_equal_depths_less_keeps_the_first(void **state) {
             "'objects': [{'shader': {'vertex': 'v', 'fragment': 'f', 'depth_test': '%s'}, "
             "'instances': [{}, {}, {}, {}, {}, {}, {}, {}, {}, {}], " WALL_AT("2") "}]",
             last ? "less_or_equal" : "less"));
-        assert_float_equal(drawn->linear[MIDDLE][0], 9 * last, 0);
+        assert_near(drawn->linear[MIDDLE][0], 9 * last, 0);
     }
 }
 
@@ -85,8 +84,8 @@ static void a_discarded_fragment_leaves_colour_and_depth(void **state) {
                         blended ? "alpha" : "none"));
         for (int pixel = 0; pixel < PIXELS; pixel++) {
             const bool discarded = pixel % WIDTH % 3 == 0;
-            assert_float_equal(drawn->linear[pixel][0], discarded ? 0.5f : 1, 0);
-            assert_float_equal(drawn->depth[pixel], discarded ? 4 : 2, 1e-5);
+            assert_near(drawn->linear[pixel][0], discarded ? 0.5f : 1, 0);
+            assert_near(drawn->depth[pixel], discarded ? 4 : 2, 1e-5);
         }
     }
 }
@@ -109,9 +108,20 @@ static void a_clip_position_may_lie_on_either_end_of_the_range(void **state) {
                         "'%s'}, 'params': {'z': %g}, 'mesh': {'plane': {'size': [2, 2]}}}]",
                         ranges[i / 4].conventions, near + share * (ranges[i / 4].far - near)));
         for (int pixel = 0; pixel < PIXELS; pixel++) {
-            assert_float_equal(drawn->linear[pixel][0], share == 0 || share == 1, 0);
+            assert_near(drawn->linear[pixel][0], share == 0 || share == 1, 0);
         }
-        assert_float_equal(drawn->depth[MIDDLE], share == 0 ? NEAR : FAR, 1e-4);
+        assert_near(drawn->depth[MIDDLE], share == 0 ? NEAR : FAR, 1e-4);
+    }
+}
+
+static void a_sky_on_the_far_plane_is_whole_where_it_is_clipped(void **state) {
+    (void)state;
+    name_shader("", "gl_Position = gl_Position.xyww;", "color = vec4(1);");
+    const drawing *drawn = draw_every_way(parse_scene(
+        "'objects': [{'shader': {'vertex': 'v', 'fragment': 'f', 'cull': 'none'}, 'mesh': "
+        "{'box': {'size': [9, 9, 9]}}, 'transform': {'position': [1, 2, 1], 'rotation': [20, 35, 0]}}]"));
+    for (int pixel = 0; pixel < PIXELS; pixel++) {
+        assert_near(drawn->linear[pixel][0], 1, 0);
     }
 }
 
@@ -127,9 +137,9 @@ static void the_screen_and_its_depth_are_the_opaque_objects(void **state) {
     for (int samples = 1; samples <= 4; samples += 3) {
         const drawing *drawn = draw_every_way(parse_scene(
             GAMMA "'samples': %d, 'objects': [" SHADED_WALL("", "2") ", " GREY_WALL "]", samples));
-        assert_float_equal(drawn->linear[MIDDLE][0], 0.5, 1 / 255.0);
-        assert_float_equal(drawn->linear[MIDDLE][1], 4, 1e-4);
-        assert_float_equal(drawn->linear[MIDDLE][2], 1, 0);
+        assert_near(drawn->linear[MIDDLE][0], 0.5, 1 / 255.0);
+        assert_near(drawn->linear[MIDDLE][1], 4, 1e-4);
+        assert_near(drawn->linear[MIDDLE][2], 1, 0);
     }
 }
 
@@ -142,7 +152,7 @@ static void a_prepass_writes_depth_first(void **state) {
             GAMMA "'objects': [" SHADED_WALL(", 'blend': 'premultiplied'", "3") ", " SHADED_WALL(
                 ", 'blend': 'premultiplied', 'depth_prepass': %s", "2") "]",
             prepass ? "true" : "false"));
-        assert_float_equal(drawn->linear[MIDDLE][0], prepass ? 0.25f : 0.4375f, 0);
+        assert_near(drawn->linear[MIDDLE][0], prepass ? 0.25f : 0.4375f, 0);
     }
 }
 
@@ -173,7 +183,7 @@ static void a_loop_that_never_ends_is_an_error(void **state) {
     failure error = {0};
     assert_false(renderer_draw(every_renderer()[0], world, &request, &error));
     assert_int_equal(error.status, TIDE_ERROR_LIMIT);
-    assert_contains(error.message, "loop");
+    assert_contains(error.message, "f:5: a loop");
     scene_free(world);
 }
 
@@ -184,6 +194,7 @@ int main(void) {
         cmocka_unit_test(of_equal_depths_less_keeps_the_first),
         cmocka_unit_test(a_discarded_fragment_leaves_colour_and_depth),
         cmocka_unit_test(a_clip_position_may_lie_on_either_end_of_the_range),
+        cmocka_unit_test(a_sky_on_the_far_plane_is_whole_where_it_is_clipped),
         cmocka_unit_test(the_screen_and_its_depth_are_the_opaque_objects),
         cmocka_unit_test(a_prepass_writes_depth_first),
         cmocka_unit_test(a_shadow_has_the_shape_that_the_shader_leaves),

@@ -40,10 +40,15 @@ INLINE vfloat output_at(const output_lanes *from, ptrdiff_t lane) {
 
 INLINE void run_shader(const shader_draw *program, const shader_plan *plan, float *registers,
                        int lane_count) {
-    const shader_textures textures = {.look_up = look_up_for_shader, .textures = program->textures};
-    if (!atomic_load_explicit(program->ran_too_long, memory_order_relaxed) &&
+    int endless_line = -1;
+    line_clock clock = {.times = program->line_times};
+    const shader_textures textures = {.look_up = look_up_for_shader,
+                                      .textures = program->textures,
+                                      .reach_line = clock_line,
+                                      .listener = &clock, .endless_line = &endless_line};
+    if (atomic_load_explicit(program->endless_line, memory_order_relaxed) == NO_LOOP &&
         !run_plan(plan, registers, lane_count, &textures)) {
-        atomic_store(program->ran_too_long, true);
+        atomic_store(program->endless_line, endless_line);
     }
 }
 
@@ -52,11 +57,16 @@ INLINE void run_shader(const shader_draw *program, const shader_plan *plan, floa
 #define run_vertex_shader_alone PER_ISA(run_vertex_shader_alone)
 #define cut_shader_record PER_ISA(cut_shader_record)
 #define interpolate_inputs PER_ISA(interpolate_inputs)
+#define shader_clusters_that_may_show PER_ISA(shader_clusters_that_may_show)
 #define use_shader PER_ISA(use_shader)
 
 /* Fills the vertex plan's inputs for `count` of the cluster's vertices, from `first` on. */
 void fetch_shader_inputs(float *registers, const cluster_source *source, uint32_t first,
                          uint32_t count);
+
+/* A bit for each of up to WIDEST_LANES clusters of one draw, which has a plan of bounds. */
+unsigned shader_clusters_that_may_show(const pass *job, const cluster_source *sources, int count,
+                                       float *registers);
 
 /* Leaves each of the cluster's vertices in the worker's clip_space and words, and its record in
  * `records`. Returns whether all are inside the clipping planes. */

@@ -6,6 +6,7 @@
 #ifndef RASTER_SHADERS_SHADER_DRAW_H
 #define RASTER_SHADERS_SHADER_DRAW_H
 
+#include "raster/shaders/line_clock.h"
 #include "raster/texturing/bound_texture.h"
 #include "scene/assets.h"
 #include "shader/plan.h"
@@ -51,10 +52,14 @@ typedef struct {
     bool is_mirrored; /* its front faces are seen clockwise */
 } shader_space;
 
+enum { NO_LOOP = -2 }; /* a line that is not known is -1 */
+
 typedef struct shader_draw {
     const shader_plan *vertices;
     const shader_plan *cut_out, *pixels; /* either may be null */
-    int register_count;                  /* the most that any of the three needs */
+    const shader_plan *bounds;           /* of the clip position; null if nothing is culled */
+    int vertex_output_count;
+    int register_count;     /* the most that are in use at once */
     int base_color, normal; /* the first of their outputs, or 0 if they are not wanted */
     bool blends, gives_depth, alpha_to_coverage;
 
@@ -68,7 +73,9 @@ typedef struct shader_draw {
     const bound_texture *textures;
     shader_space space;
     uint32_t first_number, triangle_count;
-    atomic_bool *ran_too_long; /* set when a loop passes its limit; nothing more is then run */
+    line_time *line_times;     /* optional */
+    /* The line of a loop that passed its limit, after which nothing more is run; or NO_LOOP. */
+    atomic_int *endless_line;
 } shader_draw;
 
 static inline size_t shader_record_words(const shader_draw *program) {

@@ -28,7 +28,7 @@ INLINE placed_vertex place_in_perspective(const view *camera, const shader_space
                            w,
                            choose(at_most(splat(0), inward), vmin(near, w), near),
                            closeness,
-                           only_first(equal(z, w * space->far_z), is_own)};
+                           equal(z, w * space->far_z)};
 }
 
 INLINE placed_vertex place_without_perspective(const view *camera, const shader_space *space,
