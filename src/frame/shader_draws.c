@@ -288,7 +288,8 @@ static bool check_loops(const owned_shader_draw *own, failure *error) {
     if (line == NO_LOOP) {
         return true;
     }
-    failure_set(error, TIDE_ERROR_LIMIT, "a loop passed the limit of %d turns; it may never end", MAX_LOOP_TURNS);
+    failure_set(error, TIDE_ERROR_LIMIT, "a loop passed the limit of %d turns; it may never end",
+                MAX_LOOP_TURNS);
     if (line >= 0) {
         const shader_line at = shader_line_at(own->object->text->program, line);
         failure_prefix(error, "%s:%d", at.file, at.number);

@@ -64,10 +64,14 @@ void add_sample(tile *restrict area, bool is_first) {
     const variation *varied = job->varied;
     const bool holds_bytes = varied->varies_target && varied->target.frame != TARGET_FLOAT;
     const float brightest = holds_bytes ? 1 : BRIGHTEST;
+    /* A float target keeps what a varying comes to outside its triangle, even below zero. */
+    const float darkest = holds_bytes ? 0 : -BRIGHTEST;
     for (int channel = 0; channel < 3; channel++) {
         float *sums = area->samples.sum[channel];
         for (int offset = 0; offset < TILE_PIXELS; offset += LANES) {
-            const vfloat light = clamp(load(&area->light[channel][offset]), 0, brightest);
+            const vfloat stored = load(&area->light[channel][offset]);
+            const vfloat light = choose(at_most(stored, splat(HUGE_VALF)),
+                                        clamp(stored, darkest, brightest), splat(0));
             const vfloat value = RARELY(varied->resolves_encoded) ? to_levels(job, light) : light;
             store(sums + offset, is_first ? value : load(sums + offset) + value);
         }

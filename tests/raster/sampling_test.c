@@ -1,5 +1,6 @@
 /* Each filter, wrap and texel format against the plain formula. */
 #include "raster/oracle.h"
+#include "scene/textures/mips.h"
 
 #include <math.h>
 
@@ -113,7 +114,9 @@ static void check_texture(int width, int height, int channels, int bits, bool de
     }
     lookup how = {.levels = {image}, .level_count = 1, .decoded = decoded};
     for (; max_int(width, height) >> how.level_count; how.level_count++) {
-        how.levels[how.level_count] = texture_next_level(how.levels[how.level_count - 1], decoded);
+        how.levels[how.level_count] =
+            texture_mip(how.levels[how.level_count - 1],
+                        (texture_form){.mips = MIPS_BY_AREA, .is_decoded = decoded});
         assert_non_null(how.levels[how.level_count]);
     }
     name_texture("image", image);

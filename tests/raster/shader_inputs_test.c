@@ -144,8 +144,8 @@ static void each_instance_has_its_own_data(void **state) {
             const float matrix[3][4] = {
                 {1, 0, 0, (float)(i * 5 % 7) * 2 - 6}, {0, 1, 0, (float)i / 3 - 6}, {0, 0, 1, -9}};
             memcpy(places->matrices[i], matrix, sizeof matrix);
-            memcpy(data->bytes + i * sizeof(float[4]), (float[]){0, (float)i / 64, 0, (float)i / 128},
-                   sizeof(float[4]));
+            memcpy(data->bytes + i * sizeof(float[4]),
+                   (float[]){0, (float)i / 64, 0, (float)i / 128}, sizeof(float[4]));
         }
         name_instances("places", places);
         name_asset(ASSET_FILE, "data.f32", data);

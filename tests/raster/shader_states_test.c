@@ -119,7 +119,8 @@ static void a_sky_on_the_far_plane_is_whole_where_it_is_clipped(void **state) {
     name_shader("", "gl_Position = gl_Position.xyww;", "color = vec4(1);");
     const drawing *drawn = draw_every_way(parse_scene(
         "'objects': [{'shader': {'vertex': 'v', 'fragment': 'f', 'cull': 'none'}, 'mesh': "
-        "{'box': {'size': [9, 9, 9]}}, 'transform': {'position': [1, 2, 1], 'rotation': [20, 35, 0]}}]"));
+        "{'box': {'size': [9, 9, 9]}}, 'transform': {'position': [1, 2, 1], 'rotation': [20, 35, "
+        "0]}}]"));
     for (int pixel = 0; pixel < PIXELS; pixel++) {
         assert_near(drawn->linear[pixel][0], 1, 0);
     }

@@ -45,7 +45,8 @@ INLINE void run_shader(const shader_draw *program, const shader_plan *plan, floa
     const shader_textures textures = {.look_up = look_up_for_shader,
                                       .textures = program->textures,
                                       .reach_line = clock_line,
-                                      .listener = &clock, .endless_line = &endless_line};
+                                      .listener = &clock,
+                                      .endless_line = &endless_line};
     if (atomic_load_explicit(program->endless_line, memory_order_relaxed) == NO_LOOP &&
         !run_plan(plan, registers, lane_count, &textures)) {
         atomic_store(program->endless_line, endless_line);

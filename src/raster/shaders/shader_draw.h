@@ -73,7 +73,7 @@ typedef struct shader_draw {
     const bound_texture *textures;
     shader_space space;
     uint32_t first_number, triangle_count;
-    line_time *line_times;     /* optional */
+    line_time *line_times; /* optional */
     /* The line of a loop that passed its limit, after which nothing more is run; or NO_LOOP. */
     atomic_int *endless_line;
 } shader_draw;
