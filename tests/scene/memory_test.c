@@ -70,6 +70,21 @@ static tide_status build_copy_and_edit(tide_context *context, uint64_t *outcome)
     return status;
 }
 
+/* The scene is loaded once, since an edit compiles nothing. */
+static const tide_scene *with_shaders;
+
+static tide_status edit_shaders(tide_context *context, uint64_t *outcome) {
+    tide_scene *copy = NULL;
+    tide_status status = tide_scene_copy(context, with_shaders, &copy);
+    THEN(tide_scene_set(context, copy, "tiles.lights[0].color[1]", "2"));
+    THEN(tide_scene_set(context, copy, "tiles.shader.cull", "front"));
+    *outcome = status == TIDE_OK ? hash_bytes(hash_assets(copy), copy->source->document,
+                                              strlen(copy->source->document))
+                                 : 0;
+    tide_scene_free(copy);
+    return status;
+}
+
 static tide_status describe_all(tide_context *context, uint64_t *outcome) {
     char *texts[3] = {0};
     tide_status status = tide_scene_starter(context, "grass", &texts[0]);
@@ -86,6 +101,7 @@ static void each_of_our_allocations(void **state) {
     (void)state;
     fail_allocations(load_every_key, 1);
     fail_allocations(build_copy_and_edit, 1);
+    fail_allocations(edit_shaders, 1);
     fail_allocations(describe_all, 1);
 }
 
@@ -100,11 +116,16 @@ static void janssons_allocations(void **state) {
     (void)state;
     json_set_alloc_funcs(allocate_for_jansson, free);
     fail_allocations(build_copy_and_edit, 3);
+    fail_allocations(edit_shaders, 3);
     fail_allocations(describe_all, 499);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(each_of_our_allocations),
                                        cmocka_unit_test(janssons_allocations)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    tide_scene *loaded = scene_from_file("tests/scene/shaders/everything.json");
+    with_shaders = loaded;
+    const int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    scene_free(loaded);
+    return failures;
 }

@@ -26,7 +26,7 @@ static void uniforms_take_godots_defaults_and_hints(void **state) {
     assert_uniform(world, "list", 1, 0, 0);
     assert_uniform(world, "input", 2);
     assert_uniform(world, "own", 3);
-    assert_uniform(world, "m", 1, 0, 0, 1);
+    assert_uniform(world, "m", 0, 0, 0, 0);
     const scene_object *object = world->objects;
     const param_spec *time = &object->stage->params[stage_find_param(object->stage, "time")];
     assert_int_equal(engine_input_of(object, time->variable), ENGINE_NOTHING);

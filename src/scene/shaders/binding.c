@@ -34,14 +34,16 @@ static void clear(void *asset) {
     asset_release(block->stage.code);
 }
 
-/* What number `index` of a parameter is when neither the scene nor the text gives it. */
+/* What number `index` of a parameter is when neither the scene nor the text gives it. Godot
+ * leaves a matrix zero. */
 static double engine_default(const text_stage *text, int param, int index) {
     const shader_variable *variable = param_variable(text, param);
     if (text->schema.params[param].type == PARAM_COLOR) {
         return index % 4 == 3;
     }
     const int place = index % (variable->rows * variable->columns);
-    return variable->columns > 1 && place / variable->rows == place % variable->rows;
+    return !text->code->material && variable->columns > 1 &&
+           place / variable->rows == place % variable->rows;
 }
 
 static void choose_type(param_spec *param, const shader_variable *variable, bool is_color) {
