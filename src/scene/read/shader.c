@@ -289,7 +289,11 @@ bool read_shader_params(const asset_site *site, const json_node *node) {
     json_node flat = *node;
     flat.value = flatten_params(object->stage, node);
     object->values = calloc((size_t)text->schema.param_count + 1, sizeof *object->values);
-    bool read = flat.value && (object->values || FAIL_MEMORY(node->error));
+    const uint64_t words = (uint64_t)shader_interface_of(text->program)->uniform_words;
+    bool read = flat.value && (object->values || FAIL_MEMORY(node->error)) &&
+                count_memory(site->reader, node,
+                             words * sizeof(double) +
+                                 (uint64_t)text->schema.param_count * sizeof(param_value));
     for (int i = 0; read && i < text->schema.param_count; i++) {
         const param_spec *param = &text->schema.params[i];
         const json_node member = node_member(&flat, param->name);
