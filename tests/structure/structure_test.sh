@@ -57,10 +57,19 @@ test_instruction_sets_stay_in_the_lane_layer() {
 
 # libm's transcendental functions differ between its versions.
 test_drawing_calls_only_exact_maths() {
-    nm --undefined-only "$BUILD"/obj/src/{base,simd,raster,raster/varied,stages,frame}/*.o >"$scratch/calls"
+    find "$BUILD"/obj/src/{base,simd,shader,raster,stages,frame} "$BUILD"/obj/src/scene/{textures,tone.o} \
+        -name '*.o' -exec nm --undefined-only {} + >"$scratch/calls"
     expect_text "$scratch/calls" fmod
     expect_none "use base/maths.h" \
         grep -E ' (a?(sin|cos|tan)h?|sincos|atan2|exp(2|10|m1)?|log(2|10|1p)?|pow|cbrt|hypot)f?$' "$scratch/calls"
+}
+
+# Headers, functions and directives that standard C lacks.
+test_the_system_stays_behind_one_file() {
+    expect_none "use base/system.h" grep -rnE --include='*.[ch]' --exclude='system.[ch]' \
+        '<(sys/.*|unistd|fcntl|pthread|sched|semaphore|strings|locale|dirent|dlfcn|libgen|getopt|glob|endian|malloc|alloca)\.h>|\.pushsection|\b(v?asprintf|v?dprintf|basename|realpath|strerror_r|str[a-z]*_l|strtok_r|strsep|strchrnul|stpn?cpy|mem(mem|rchr|pcpy)|strcasestr|strn?casecmp|qsort_r|reallocarray|posix_[a-z]*|getline|fmemopen|open_memstream|mk[sd]temp|clock_gettime|sigaction)\(' src
+    expect_none "use parallel_for, whose threads neither spin nor hang after a fork" \
+        grep -rnE --exclude=threads.c 'pragma omp +[^s ]' src
 }
 
 test_the_library_never_prints_or_exits() {
