@@ -20,7 +20,8 @@ typedef struct {
      * operation errs by a share that follows from the seed and its result, so that equal values err
      * alike in every lane and at every call. Exact sums and products stay exact. */
     uint32_t seed;
-    bool has_halves; /* mediump and lowp results are rounded to half floats */
+    bool opposes_cosine; /* without a seed, cos errs the other way from sin */
+    bool has_halves;     /* mediump and lowp results are rounded to half floats */
     undefined_result undefined;
     bool has_other_derivatives; /* plain dFdx is coarse, and lookups' steps are fine */
     /* If set, only this shader errs, and only on its lines from `first_line` up to `end_line`. */

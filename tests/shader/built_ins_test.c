@@ -181,6 +181,7 @@ static void test_defined_results(void **state) {
                  {"acos(x)", 1.5f, 0, NAN},
                  {"atan(x, y)", 0, 0, 0},
                  {"tanh(x)", 1e9f, 0, 1},
+                 {"tanh(0.0203) - tanh(x)", 0.0203f, 0, 0},
                  {"x * 0.0", INFINITY, 0, 0},
                  {"x * y - floor(x * y)", 0.7f, 10, 0},
                  {"int(x)", NAN, 0, 0},

@@ -41,6 +41,8 @@ static void test_errors_reach_their_bounds_and_no_further(void **state) {
     find_largest_errors(test, (shader_errors){.size = -0.5f}, largest);
     assert_true(largest[1] == 0);
     assert_float_equal(rig_color(test, 3, 0), cosf(1.1f) - 0x1p-12f, 1e-6);
+    find_largest_errors(test, (shader_errors){.size = -0.5f, .opposes_cosine = true}, largest);
+    assert_float_equal(rig_color(test, 3, 0), cosf(1.1f) + 0x1p-12f, 1e-6);
     rig_free(test);
 }
 

@@ -94,6 +94,13 @@ static void test_every_version(void **state) {
                "float k; } p; in vec4 a;"
                "void main() { color = texture(sampler2D(t, s), a.xy) + p.k; }",
                3);
+    expect_red(MODERN "const float INFINITE = uintBitsToFloat(0x7f800000u); void main() { color = "
+                      "min(a, INFINITE); }",
+               3);
+    expect_red("#version 300 es\nprecision highp float; in vec4 a; out vec4 color; const float T = "
+               "tanh(0.0); void main() { const int ONE = floatBitsToInt(1.0); color = a + T + "
+               "intBitsToFloat(ONE); }",
+               4);
     expect_red("#version 120\nvarying vec4 a; uniform sampler2DShadow s; uniform float k = 2; void "
                "main() { gl_FragColor = k * shadow2D(s, a.xyz); }",
                6);
@@ -144,6 +151,8 @@ static void test_messages(void **state) {
                    "sea.gdshader:41:9: ");
     expect_refusal("#version 333\n", "test.frag:1:1: GLSL has no such version");
     expect_refusal(MODERN, "test.frag: ");
+    expect_refusal(MODERN "void\xc2\xa0main() {}", "test.frag:3:5: this is a no-break space");
+    expect_refusal(MODERN "float \xd1\x81;", "test.frag:3:7: GLSL takes only ASCII");
     expect_refusal("#version 330\nin vec4 d; out vec4 color; void main() { color = d; }",
                    "test.frag:2:1: the vertex shader has no output for 'd'");
     expect_refusal("#version 330\nin vec2 a; void main() {}",

@@ -106,7 +106,8 @@ static void add_line(gatherer *all, const char *code, shader_line origin) {
 
 static void add_error(gatherer *all, const char *message, shader_line origin) {
     const int number = all->text.errors.count;
-    APPEND(all->work, all->text.errors, take_text(all->work, "%s", message));
+    APPEND(all->work, all->text.errors,
+           (deferred_error){take_text(all->work, "%s", message), NULL});
     add_line(all, take_text(all->work, "#error " DEFERRED_ERROR " %d", number), origin);
 }
 
@@ -181,6 +182,24 @@ static void add_guard(gatherer *all, open_file *file, shader_line origin) {
     file->has_guard = true;
 }
 
+/* glslang would take such a byte for another token, or for the end of the text. */
+static void add_code(gatherer *all, code_line line) {
+    const char *odd = line.code;
+    while (*odd && (unsigned char)*odd < 128) {
+        odd++;
+    }
+    if (!*odd || after_directive(line.code, "pragma") || after_directive(line.code, "error")) {
+        add_line(all, line.code, line.origin);
+        return;
+    }
+    add_error(all,
+              strncmp(odd, "\xc2\xa0", 2) == 0
+                  ? "this is a no-break space, as from a web page; GLSL needs a plain one"
+                  : "GLSL takes only ASCII characters outside comments",
+              line.origin);
+    all->text.errors.items[all->text.errors.count - 1].token = take_text(all->work, "%.2s", odd);
+}
+
 static void gather_line(gatherer *all, open_file *file, code_line line) {
     const char *included = after_directive(line.code, "include");
     const char *version = after_directive(line.code, "version");
@@ -197,7 +216,7 @@ static void gather_line(gatherer *all, open_file *file, code_line line) {
     } else if (pragma && strncmp(pragma, "once", 4) == 0 && !file->has_guard) {
         add_guard(all, file, line.origin);
     } else if (*after_blanks(line.code)) {
-        add_line(all, line.code, line.origin);
+        add_code(all, line);
     }
 }
 

@@ -192,7 +192,8 @@ static _Noreturn void report(workspace *work, const source_text *source, const c
     const long error = deferred ? strtol(deferred + strlen(DEFERRED_ERROR), NULL, 10) : -1;
     message += strspn(message, " ");
     if (error >= 0 && error < source->errors.count) {
-        message = source->errors.items[error];
+        message = source->errors.items[error].message;
+        token = source->errors.items[error].token;
     }
     failure_set(work->error, TIDE_ERROR_INPUT, "%s", message);
     if (index >= 0 && index <= source->lines.count + 1 && source->lines.count) {

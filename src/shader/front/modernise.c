@@ -2,7 +2,13 @@
 
 #include "base/maths.h"
 
-enum { IN_VERTEX = 1 << VERTEX_HALF, IN_FRAGMENT = 1 << FRAGMENT_HALF, IN_BOTH = 3, IS_CALLED = 4 };
+enum {
+    IN_VERTEX = 1 << VERTEX_HALF,
+    IN_FRAGMENT = 1 << FRAGMENT_HALF,
+    IN_BOTH = 3,
+    IS_CALLED = 4,
+    IN_ANY_VERSION = 8
+};
 
 /* What later versions took away. A text gets the macro and the declaration of each that it names.
  */
@@ -35,8 +41,22 @@ typedef struct {
         {name "Inverse", IN_BOTH, " inverse(" name ")", NULL},               \
         DECLARED(name, IN_BOTH, "uniform mat4", now)
 
+/* Only some versions of glslang fold these, which would change the bits. None folds a sequence. */
+#define UNFOLDED(name) \
+    { name, IN_BOTH | IS_CALLED | IN_ANY_VERSION, "(x) " name "((0, x))", NULL }
+
 /* A macro may name those that come after it. */
 static const old_name old_names[] = {
+    UNFOLDED("sinh"),
+    UNFOLDED("cosh"),
+    UNFOLDED("tanh"),
+    UNFOLDED("asinh"),
+    UNFOLDED("acosh"),
+    UNFOLDED("atanh"),
+    UNFOLDED("floatBitsToInt"),
+    UNFOLDED("floatBitsToUint"),
+    UNFOLDED("intBitsToFloat"),
+    UNFOLDED("uintBitsToFloat"),
     {"attribute", IN_VERTEX, " in", NULL},
     {"varying", IN_VERTEX, " out", NULL},
     {"varying", IN_FRAGMENT, " in", NULL},
@@ -234,8 +254,10 @@ static void add_old_names(moderniser *text, shader_line origin) {
     for (size_t i = 0; i < COUNT_OF(old_names); i++) {
         const old_name *old = &old_names[i];
         const bool is_own_function =
-            text->is_own[i] && (old->where & IS_CALLED) && text->source->version >= 300;
-        if (!text->is_named[i] || is_own_function) {
+            text->is_own[i] && (old->where & IS_CALLED) && text->source->version >= 130;
+        const bool is_gone =
+            text->source->is_es && text->source->version > 100 && !(old->where & IN_ANY_VERSION);
+        if (!text->is_named[i] || is_own_function || is_gone) {
             continue;
         }
         note_names(text, old->macro, false);
@@ -301,10 +323,7 @@ source_text modernise(workspace *work, const source_text *source, shader_half ha
     for (int i = 0; i < source->lines.count; i++) {
         note_names(&text, source->lines.items[i].code, source->version < 130);
     }
-    const shader_line own = {.file = "<built-in>", .number = 1};
-    if (!source->is_es || source->version == 100) {
-        add_old_names(&text, own);
-    }
+    add_old_names(&text, (shader_line){.file = "<built-in>", .number = 1});
     for (int i = 0; i < source->lines.count; i++) {
         add_users_line(&text, &source->lines.items[i]);
     }

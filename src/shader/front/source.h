@@ -8,6 +8,11 @@
 #define DEFERRED_ERROR "tide_deferred"
 
 typedef struct {
+    const char *message;
+    const char *token; /* to point at, or null */
+} deferred_error;
+
+typedef struct {
     const char *code; /* with no comment */
     shader_line origin;
 } code_line;
@@ -16,7 +21,7 @@ typedef struct {
     LIST_OF(code_line) lines;
     int version; /* 0 if it states none */
     bool is_es;
-    LIST_OF(const char *) errors; /* what each "#error DEFERRED_ERROR n" stands for */
+    LIST_OF(deferred_error) errors; /* what each "#error DEFERRED_ERROR n" stands for */
 } source_text;
 
 /* Joins the preamble, the file and what they include. No #version, #include or #line is left: each

@@ -18,7 +18,9 @@ static value_id seed_for(const erring *in, opcode code) {
 static value_id stray(const erring *in, opcode code, value_id exact, value_id ulps,
                       value_id absolute) {
     builder *build = in->build;
-    const value_id operands[] = {exact, ulps, absolute, FLOAT(in->errors->size),
+    const bool is_opposed = code == OP_COS && in->errors->opposes_cosine;
+    const value_id operands[] = {exact, ulps, absolute,
+                                 FLOAT(is_opposed ? -in->errors->size : in->errors->size),
                                  seed_for(in, code)};
     return emit(build, OP_STRAY, 0, operands, 5);
 }

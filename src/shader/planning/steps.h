@@ -17,8 +17,8 @@
 
 #define NO_REGISTER UINT32_MAX
 
-/* X(formula, operands, a bit for each constant). These have loops of their own; any other formula runs
- * in one that takes each operand either way. */
+/* X(formula, operands, a bit for each constant). These have loops of their own; any other formula
+ * runs in one that takes each operand either way. */
 // clang-format off
 #define EACH_FAST_STEP(X)                                                                    \
     X(ADD, 2, 0) X(ADD, 2, 2)                                                                \
