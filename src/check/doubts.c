@@ -8,6 +8,7 @@ enum {
     LEAST_OBJECT = 200, /* an object counts if it has one of this many of the frame's pixels */
     OPEN_SHARE = 4,     /* one of this many of its pixels may be undetermined */
     STRAY_SHARE = 10,   /* trials may miss one pixel for this many undetermined ones */
+    NAMED_SHARE = 1000, /* of the frame; finding the lines costs more than the verdict */
     SWAPPED = 8 * LEVEL
 };
 
@@ -145,7 +146,9 @@ bool weigh_doubts(const judged_part *part, finding *found) {
         found->undetermined += is_undetermined(part, i);
         swapped += is_swapped(part, i);
     }
-    if (found->undetermined > 0 && !name_lines(part, found)) {
+    const bool is_worth_naming =
+        found->undetermined * NAMED_SHARE > (uint64_t)found->width * (uint64_t)found->height;
+    if (is_worth_naming && !name_lines(part, found)) {
         return false;
     }
     if (found->verdict == TIDE_PASS) {

@@ -188,6 +188,20 @@ void outliers_widen(outlier_list *list, const canvas *drawn, const block_set *bl
                  &(block_work){list, drawn, blocks, reason});
 }
 
+void outliers_stretch(outlier_list *list) {
+    for (outlier *one = list->items; one < list->items + list->count; one++) {
+        if (one->state & IS_WRONG) {
+            pixel_spread half = {0};
+            for (int c = 0; c < 3; c++) {
+                half.color[c] = (uint16_t)((one->high.rgb[c] - one->low.rgb[c]) / 2);
+            }
+            widen_by_spread(one, &half);
+            one->state = state_of(list, one);
+            one->reason = EXCUSE_COMBINED;
+        }
+    }
+}
+
 void outliers_excuse_depth(outlier_list *list) {
     for (outlier *one = list->items; one < list->items + list->count; one++) {
         const float depth = list->capture->depth.view[outlier_pixel(list, one)];

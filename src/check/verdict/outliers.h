@@ -59,6 +59,9 @@ void widen_by_spread(outlier *one, const pixel_spread *spread);
 void outliers_widen(outlier_list *list, const canvas *drawn, const block_set *blocks,
                     excuse reason);
 
+/* Widens each range that is still wrong by half of its width, either way. */
+void outliers_stretch(outlier_list *list);
+
 /* Takes each captured depth into its range. */
 void outliers_excuse_depth(outlier_list *list);
 

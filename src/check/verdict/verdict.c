@@ -11,6 +11,10 @@ enum {
      * last few pixels are the hardest to find, and the cheapest to draw, so they get longer. */
     PROGRESS_SHARE = 16,
     PATIENCE = 6,
+    /* A shader has more sources of error than trials can combine, so they fall short of its range
+       at a few pixels. Once they have explained all but this share of the outliers, the rest's
+       ranges are doubled. */
+    STRETCHED_SHARE = 16,
     FEW_BLOCKS = 8, /* a small facet may lie in four */
     FEW_WRONG = 32,
     FEW_WRONG_SHARE = 4096, /* or one pixel in this many, where that is more */
@@ -82,6 +86,7 @@ static bool try_combinations(comparison *compared, const variant *what) {
         (size_t)max_int(FEW_WRONG, what->world->width * what->world->height / FEW_WRONG_SHARE);
     size_t milestone = compared->wrong;
     int idle = 0;
+    bool can_stretch = variant_features(what) & HAS_PROGRAMS;
     for (int index = SINGLE_CAUSE_TRIALS; index < ALL_TRIALS && compared->wrong > 0; index++) {
         const bool is_alternative = index % 2 && compared->alternative_count > 0;
         const gpu_model gpu = is_alternative
@@ -89,6 +94,12 @@ static bool try_combinations(comparison *compared, const variant *what) {
                                   : compared->gpu;
         if (!run_trial(compared, &(drawing){what, gpu, trial_at(index), &compared->blocks})) {
             return false;
+        }
+        if (can_stretch && index >= SINGLE_CAUSE_TRIALS + PATIENCE - 1 &&
+            compared->wrong * STRETCHED_SHARE <= compared->outliers.count) {
+            can_stretch = false;
+            outliers_stretch(&compared->outliers);
+            find_wrong(compared);
         }
         excuse_slivers(compared, what);
         if (compared->wrong < milestone - milestone / PROGRESS_SHARE) {

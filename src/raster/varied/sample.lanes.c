@@ -185,6 +185,17 @@ static vfloat finish_channel(const lookup *how, const filtered *result, int c, v
     return is_color && how->mistake == LOOKUP_RESULT_DECODED ? srgb_light(value) : value;
 }
 
+/* A GPU's estimate of the level errs by the direction of the steps, and so differently in each
+ * lookup. A level that comes out whole was given by the shader, and stays. */
+static vfloat with_own_level_bias(const sampling_variation *varied, vec2 uv, vfloat level) {
+    vuint state = (vuint)uv.x * 0x85ebca6bU + (vuint)uv.y + varied->seed;
+    const vfloat share = next_error(&state);
+    const vfloat own = choose(less(share, splat(0)), share * 0.5f, share);
+    const vfloat biased = level + varied->level_bias;
+    const vmask is_given = less(vabs(biased - vround(biased)), splat(0x1p-16f));
+    return choose(is_given, level, level + own - varied->level_bias);
+}
+
 rgba sample_varied(const sampler *from, vec2 uv, vfloat level) {
     const sampling_variation *varied = &from->varied->sampling;
     const bool is_grey = from->texture->format == TEXELS_GREY8;
@@ -207,6 +218,7 @@ rgba sample_varied(const sampler *from, vec2 uv, vfloat level) {
         how.arithmetic = FILTER_IN_FLOAT;
     }
 
+    level = varied->seed ? with_own_level_bias(varied, uv, level) : level;
     filtered result;
     filter_levels(&how, uv, level, &result);
     const vfloat red = finish_channel(&how, &result, 0, level);
