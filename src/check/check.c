@@ -5,7 +5,8 @@
 #include "check/doubts.h"
 #include "check/page_data.h"
 #include "check/part_layers.h"
-#include "check/undefined_maths.h"
+
+#include <string.h>
 
 /* A mistake shows most plainly in the first of these that it reaches. */
 static const tide_capture_part picture_order[MAX_JUDGED_PARTS] = {
@@ -52,6 +53,27 @@ static error_tally *tally_of(finding *found, tide_capture_part part) {
     return part == TIDE_CAPTURE_NORMAL  ? &found->normal
            : part == TIDE_CAPTURE_UNLIT ? &found->unlit
                                         : &found->color;
+}
+
+/* Each warning is given once. */
+static void warn_once(const scene_object *object, const char *warning, finding *found) {
+    for (int k = 0; k < found->warning_count; k++) {
+        if (strstr(text_string(&found->warnings[k]), warning)) {
+            return;
+        }
+    }
+    text_add(finding_new_warning(found), "%s: %s", object->name, warning);
+}
+
+/* A faithful port of a built-in stage may fail there on one driver, and pass on the next. */
+static void warn_of_undefined_maths(const scene *world, finding *found) {
+    for (int i = 0; i < world->object_count; i++) {
+        const scene_object *object = &world->objects[i];
+        for (int k = 0; object->stage->undefined_maths && object->stage->undefined_maths(object, k);
+             k++) {
+            warn_once(object, object->stage->undefined_maths(object, k), found);
+        }
+    }
 }
 
 /* The telling part's marks become those of the whole check. */

@@ -51,7 +51,7 @@ static bool tally_objects(const judged_part *part, object_tally *tallies) {
 
 static void point_to_line(finding *found) {
     if (found->line_count > 0) {
-        text_add(&found->explanation, "; change %s:%d, which %s", text_string(&found->lines->file),
+        text_add(&found->explanation, "; %s:%d %s", text_string(&found->lines->file),
                  found->lines->line, text_string(&found->lines->note));
     }
 }

@@ -1,5 +1,7 @@
 /* The rasterizer meets a pixel's fragments in any order, and shades only the winners. So a story
  * collects them all, sorts them, and replays the depth test and the blending. */
+#include "scene/shaders/text_stage.h"
+
 #include "probe/story.h"
 
 #include "frame/cameras.h"
@@ -123,33 +125,64 @@ static bool find_background(renderer *drawer, pixel_story *story, failure *error
     return drawn;
 }
 
-/* Rounds as blend_over does. */
-static float blend(float source, float alpha, float destination) {
-    return fmaf(destination, 1 - alpha, source * alpha);
+/* Rounds as the rasterizer does. */
+static float blend(blend_mode mode, float source, float alpha, float destination) {
+    switch (mode) {
+    case BLEND_ALPHA:
+        return fmaf(destination, 1 - alpha, source * alpha);
+    case BLEND_PREMULTIPLIED:
+        return fmaf(destination, 1 - alpha, source);
+    case BLEND_ADD:
+        return fmaf(source, alpha, destination);
+    case BLEND_SUBTRACT:
+        return fmaf(source, -alpha, destination);
+    case BLEND_MULTIPLY:
+        return destination * source;
+    default:
+        return source;
+    }
+}
+
+static bool passes_depth_test(depth_test test, float nearness, float stored) {
+    const bool results[] = {[DEPTH_LESS_OR_EQUAL] = nearness >= stored,
+                            [DEPTH_LESS] = nearness > stored,
+                            [DEPTH_EQUAL] = nearness == stored,
+                            [DEPTH_GREATER_OR_EQUAL] = nearness <= stored,
+                            [DEPTH_GREATER] = nearness < stored,
+                            [DEPTH_NOT_EQUAL] = nearness != stored,
+                            [DEPTH_ALWAYS] = true,
+                            [DEPTH_NEVER] = false};
+    return results[test];
+}
+
+static shader_states states_of(const pixel_story *story, const story_fragment *fragment) {
+    const text_stage *own = story->world->objects[fragment->object].text;
+    return own ? own->states
+               : (shader_states){.blend = fragment->blended ? BLEND_ALPHA : BLEND_NONE};
 }
 
 static void replay(pixel_story *story) {
     float nearness = 0;
     float3 pixel = story->background;
-    story_fragment *last_opaque = NULL;
     for (int i = 0; i < story->fragment_count; i++) {
         story_fragment *fragment = &story->fragments[i];
+        const shader_states states = states_of(story, fragment);
         const float3 color = fragment->color;
-        if (fragment->outcome == OUTCOME_VISIBLE && fragment->nearness < nearness) {
+        if (fragment->outcome == OUTCOME_VISIBLE &&
+            !passes_depth_test(states.depth_test, fragment->nearness, nearness)) {
             fragment->outcome = OUTCOME_HIDDEN;
         }
-        if (fragment->outcome == OUTCOME_VISIBLE && fragment->blended) {
-            nearness = fragment->nearness;
-            pixel = (float3){blend(color.x, fragment->alpha, pixel.x),
-                             blend(color.y, fragment->alpha, pixel.y),
-                             blend(color.z, fragment->alpha, pixel.z)};
-        } else if (fragment->outcome == OUTCOME_VISIBLE) {
-            nearness = fragment->nearness;
-            pixel = color;
-            if (last_opaque) {
-                last_opaque->outcome = OUTCOME_OVERDRAWN;
-            }
-            last_opaque = fragment;
+        if (fragment->outcome == OUTCOME_VISIBLE) {
+            nearness = states.keeps_depth ? nearness : fragment->nearness;
+            pixel = (float3){blend(states.blend, color.x, fragment->alpha, pixel.x),
+                             blend(states.blend, color.y, fragment->alpha, pixel.y),
+                             blend(states.blend, color.z, fragment->alpha, pixel.z)};
+        }
+        const bool replaces = fragment->outcome == OUTCOME_VISIBLE && states.blend == BLEND_NONE;
+        for (story_fragment *earlier = story->fragments; replaces && earlier < fragment;
+             earlier++) {
+            earlier->outcome =
+                earlier->outcome == OUTCOME_VISIBLE ? OUTCOME_OVERDRAWN : earlier->outcome;
         }
         fragment->pixel_after = pixel;
     }

@@ -114,7 +114,10 @@ static bool add_line(line_search *search, shader_errors errors) {
         words++;
     }
     one.reason = words->reason;
-    one.remedy = words->remedy;
+    /* Built-in files are named in angle brackets. */
+    one.remedy = one.line.file[0] == '<' ? "it is the engine's own line, so do without the feature "
+                                           "that needs it, such as hashed alpha"
+                                         : words->remedy;
     if (!count_moved(search, errors, &search->blocks, true, &one.pixels)) {
         return false;
     }
