@@ -268,7 +268,7 @@ static bool read_size(const EXRHeader *header, size_t size, picture *image, fail
 
 static bool read_pixels(const uint8_t *data, size_t size, EXRHeader *header, exr_request wanted,
                         picture *image, failure *error) {
-    int sources[4];
+    int sources[4] = {0};
     const int channels = choose_channels(header, wanted, sources);
     if (channels == 0) {
         return fail_without_channel(header, wanted.channel, error);

@@ -48,6 +48,12 @@ uint64_t mesh_bytes(uint64_t vertices, uint64_t triangles, bool extras) {
            triangles * sizeof(uint32_t[3]);
 }
 
+uint64_t mesh_memory(const mesh *shape) {
+    return shape->plane.columns
+               ? 0
+               : mesh_bytes(shape->vertex_count, shape->triangle_count, shape->extras != NULL);
+}
+
 static mesh *create_stored_mesh(uint32_t vertex_count, uint32_t triangle_count, bool extras) {
     const size_t index_count = 3 * (size_t)triangle_count;
     mesh *shape = asset_create(sizeof *shape + mesh_bytes(vertex_count, triangle_count, extras));

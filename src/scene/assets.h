@@ -57,6 +57,7 @@ mesh *mesh_create_plane(float width, float depth, uint32_t columns, uint32_t row
 
 /* Of a stored mesh's arrays. */
 uint64_t mesh_bytes(uint64_t vertices, uint64_t triangles, bool extras);
+uint64_t mesh_memory(const mesh *shape); /* none for a plane */
 
 mesh_vertex mesh_vertex_at(const mesh *shape, uint32_t index);
 /* What is absent reads as a tangent of (1, 0, 0, 1), which is a plane's, white and a zero UV. */

@@ -32,6 +32,33 @@ test_shards_make_up_the_whole_sequence() {
     expect_only 3.png 4.png
 }
 
+# The colour waits beside its place while the depth's pipe has no reader.
+test_a_signal_leaves_no_hidden_file() {
+    local name status
+    mkdir "$scratch/out"
+    mkfifo "$scratch/pipe"
+    for name in INT TERM HUP; do
+        env --default-signal "$TIDEMARK" render "$fall/scene.json" --size 8x8 --threads 3 \
+            -o "$scratch/out/frame.png" --depth "$scratch/pipe" &
+        until compgen -G "$scratch/out/.tidemark-*" >/dev/null; do
+            kill -0 $!
+            sleep 0.01
+        done
+        status=0
+        kill -s $name $!
+        wait $! || status=$?
+        [[ $(kill -l $status) == "$name" ]]
+        expect_only
+    done
+}
+
+test_the_default_threads_keep_to_the_affinity() {
+    local first
+    first=$(taskset --cpu-list --pid $$ | grep -oP ': \K\d+')
+    taskset --cpu-list "$first" "$TIDEMARK" bench "$fall/scene.json" --size 8x8 --frames 1 --json - |
+        jq --exit-status '.threads == 1'
+}
+
 test_a_terminal_gets_a_progress_bar_and_no_pixels() {
     local command="${TIDEMARK@Q} render $fall/scene.json --size 8x8 --frames 4 -o"
     expect_exit 0 script -qec "$command /dev/null" /dev/null

@@ -254,6 +254,23 @@ static void false_sizes_are_refused_from_the_header(void **state) {
     assert_refused(copy_of("Pf -1 1 -1\n1234", 15), TIDE_ERROR_INPUT, "-1x1");
 }
 
+static void an_exr_may_have_64_channels(void **state) {
+    (void)state;
+    enum { MOST = 64, ENTRY = 18 }; /* a channel with a name of one letter */
+    const byte_buffer one = sample_exr((exr_kind){.names = {"Y"}});
+    const size_t list =
+        (size_t)((uint8_t *)memmem(one.data, one.size, "chlist", 7) - one.data) + 11;
+    byte_buffer file = {malloc(one.size + (size_t)MOST * ENTRY), one.size + (size_t)MOST * ENTRY};
+    edited(file, 0, one.data, list);
+    for (size_t i = 0; i < MOST; i++) {
+        edited(file, list + i * ENTRY, one.data + list, ENTRY);
+    }
+    edited(file, list + (size_t)MOST * ENTRY, one.data + list, one.size - list);
+    free(one.data);
+    assert_refused(edited(file, list - 4, &(int){(MOST + 1) * ENTRY + 1}, 4), TIDE_ERROR_LIMIT,
+                   "65 channels");
+}
+
 static void other_files_are_named_for_what_they_are(void **state) {
     (void)state;
     assert_refused(copy_of("", 0), TIDE_ERROR_INPUT, "empty");
@@ -367,6 +384,7 @@ int main(void) {
         cmocka_unit_test(tiled_exr_reads_as_scanlines_do),
         cmocka_unit_test(no_changed_bit_of_a_png_goes_unnoticed),
         cmocka_unit_test(png_tags_that_are_not_srgb_are_noted),
+        cmocka_unit_test(an_exr_may_have_64_channels),
         cmocka_unit_test(exr_channels_are_found_by_name),
         cmocka_unit_test(exr_line_order_does_not_flip_the_picture),
         cmocka_unit_test(false_sizes_are_refused_from_the_header),

@@ -44,6 +44,63 @@ test_frames_textures_and_lists() {
     refused '4097 items are past the limit of 4096' "$(repeat 4096 '{},'){}"
 }
 
+# ocean PARAMS
+ocean() {
+    echo "{\"stage\": \"gerstner_ocean\", \"mesh\": {\"plane\": {\"size\": [1, 1]}}, \"params\": {$1}}"
+}
+
+test_names_numbers_and_short_lists() {
+    local too_many='65 items are past the limit of 64'
+    refused 'a name of 1 to 255 bytes' "$(solid '{"box": {}}' "\"name\": \"$(repeat 256 a)\"")"
+    refused 'from -1000000000 to 1000000000' "$(solid '{"box": {}}' '"transform": {"position": [0, 0, 2e9]}')"
+    refused "$too_many" "$(ocean "\"waves\": [$(repeat 64 '{},'){}]")"
+    refused "$too_many" "$(ocean "\"waves\": [], \"sine_waves\": [$(repeat 64 '{},'){}]")"
+    refused "$too_many" "$(solid "{\"terrain\": {\"landforms\": [$(repeat 64 '{},'){}]}}")"
+    refused "$too_many" "$(textured "{\"noise\": {\"color_ramp\": [$(repeat 64 '{},'){}]}}")"
+    echo "{$camera, \"objects\": [], \"animation\": {\"keyframes\": [$(repeat 100000 '{},'){}]}}" >"$scratch/scene.json"
+    expect_refusal '100001 items are past the limit of 100000' capped 150 1
+}
+
+test_overlapping_triangles() {
+    printf 'v -9 0 -9\nv 9 0 -9\nv 0 0 9\nvt 0 0\nvt 1 0\nvt 0 1\nvn 0 1 0\n' >"$scratch/pile.obj"
+    repeat 4100 'f 1/1/1 3/3/1 2/2/1\n' >>"$scratch/pile.obj"
+    refused 'past the limit of 1000000000' \
+        "$(solid '"pile.obj"' '"params": {"albedo_texture": {"ground": {"color_ramp": [{"offset": 0, "color": "#000000"}]}}}')"
+    write_scene "$(solid '"pile.obj"')"
+    expect_refusal 'more than 4096 triangles cover' "$TIDEMARK" probe "$scratch/scene.json" 2 2 --size 4x4
+}
+
+test_suites_and_heights() {
+    local check='"scene": "scene.json", "capture": "frame.png"'
+    write_scene "$(ocean '"waves": []')"
+    truncate --size 257M "$scratch/heights.csv"
+    expect_refusal 'larger than the limit of 268435456' "$TIDEMARK" height "$scratch/scene.json" --check "$scratch/heights.csv"
+    echo "{\"checks\": [$(repeat 100000 '{},'){}]}" >"$scratch/suite.json"
+    expect_refusal 'past the limit of 100000' "$TIDEMARK" check --suite "$scratch/suite.json"
+    echo "{\"checks\": [{$check, \"ignore\": [$(repeat 4096 '{},'){}]}]}" >"$scratch/suite.json"
+    expect_refusal 'past the limit of 4096' "$TIDEMARK" check --suite "$scratch/suite.json"
+    truncate --size 65M "$scratch/suite.json"
+    expect_refusal 'larger than the limit of 67108864' "$TIDEMARK" check --suite "$scratch/suite.json"
+}
+
+test_gltf_files() {
+    local arcs=tests/fuzz/seeds/gltf/arcs.gltf
+    jq '.nodes = [range(65537) | {}]' $arcs >"$scratch/a.gltf"
+    refused 'more than the limit of 65536' "$(solid '"a.gltf"')"
+    jq '.meshes[0] |= (.weights = [range(65) | 1] | .primitives[0].targets = [range(65) | {}])' $arcs >"$scratch/a.gltf"
+    refused 'past the limit of 64' "$(solid '"a.gltf"')"
+    truncate --size 3G "$scratch/big.bin"
+    jq '.buffers[0].uri = "big.bin"' $arcs >"$scratch/a.gltf"
+    refused 'larger than the limit of 1073741824' "$(solid '"a.gltf"')"
+    # Strips with far more triangles than vertices, and then with far fewer.
+    jq '.meshes[0].primitives[0] |= (.mode = 5 | .indices = 7) | .accessors[7] = {count: 2000, componentType: 5121, type: "SCALAR"} |
+        .meshes[0].primitives |= . + . + . + . | .nodes = [range(20000) | {mesh: 0}] | .scenes[0].nodes = [range(20000)]' $arcs >"$scratch/a.gltf"
+    refused 'past the limit of 134217728' "$(solid '"a.gltf"')"
+    jq '.accessors[6].count = 3' $arcs >"$scratch/a.gltf"
+    refused 'draw 240000000 triangles and 2160000000 vertices' \
+        "$(several 5 "$(solid '"a.gltf"' '"instances": {"scatter": {"count": 16000000}}')")"
+}
+
 test_meshes_instances_and_triangles_drawn() {
     refused 'past the limit of 67108864' "$(solid '{"plane": {"size": [1, 1], "vertices": [9000, 9000]}}')"
     refused 'past the limit of 67108864' "$(solid '{"endless": {"cells": 4096}}')"
@@ -52,6 +109,35 @@ test_meshes_instances_and_triangles_drawn() {
     refused 'the limits are 1000000000' "$(solid '{"sphere": {"segments": 4096, "rings": 4096}}' \
         '"instances": {"scatter": {"count": 30}}')"
     refused 'objects[7].mesh: the scene would draw' "$(repeat 7 "$big_terrain,")$big_terrain"
+}
+
+# several COUNT OBJECT: each has its own number in place of @.
+several() {
+    local number objects=()
+    for ((number = 1; number <= $1; number++)); do
+        objects+=("${2//@/$number}")
+    done
+    (IFS=, && echo "${objects[*]}")
+}
+
+test_the_sum_of_a_scene() {
+    local sum='past the limit of 8 GiB on the sum' card='{"plane": {"size": [1, 1]}}'
+    refused "objects[10].instances: with this the scene needs 8.25 GiB of memory, $sum" \
+        "$(several 20 "$(solid "$card" '"instances": {"scatter": {"count": 16777216, "seed": @}}')")"
+    refused "$sum" "$(several 3 "$(solid '{"terrain": {"vertices": [8000, 8000], "seed": @}}')")"
+    refused "$sum" "$(several 33 "$(textured '{"noise": {"width": 8192, "height": 8192, "seed": @}}')")"
+    refused "$sum" "$(several 33 "$(textured '{"tuft": {"size": 8192, "seed": @}}')")"
+    refused "$sum" "$(several 9 "{\"stage\": \"planar_water\", \"mesh\": $card,
+        \"transform\": {\"position\": [0, @, 0]}, \"params\": {\"offset_map\": {\"noise\": {}}}}")" \
+        --set size=16384,16384
+    # The header of a TGA file of 16384 x 16384 pixels.
+    printf '\0\0\12\0\0\0\0\0\0\0\0\0\0\100\0\100\40\0' | tee "$scratch"/{1..9}.tga >/dev/null
+    refused "$sum" "$(several 9 "$(textured '"@.tga"')")"
+}
+
+test_what_is_shared_counts_once() {
+    refused 'out of memory' "$(several 3 "$big_terrain")"
+    refused 'out of memory' "$(several 40 "$(textured '{"noise": {"width": 8192, "height": 8192}}')")"
 }
 
 test_a_late_mistake_is_found_before_early_work() {

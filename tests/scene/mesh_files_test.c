@@ -1,5 +1,6 @@
 /* glTF, GLB and OBJ files. */
 #include "scene/mesh/mesh_file.h"
+#include "scene/mesh/polygon.h"
 #include "scene/scenes.h"
 
 #include <jansson.h>
@@ -120,6 +121,63 @@ static void obj_polygons_become_triangles_with_shared_corners(void **state) {
     asset_release(shape);
 }
 
+/* A row of bars with whole heights has notches, straight corners, and corners on diagonals. */
+static void a_concave_face_is_covered_exactly(void **state) {
+    (void)state;
+    random_source source = {4};
+    for (int trial = 0; trial < 2000; trial++) {
+        const int bars = random_int(&source, 1, 7);
+        const int axis = random_int(&source, 0, 2);
+        const int count = 2 * bars + 2;
+        const int start = random_int(&source, 0, count - 1);
+        const float side = trial % 2 ? 1 : -1;
+        mesh_vertex corners[16] = {0};
+        corners[(start + 1) % count].position[axis] = side * (float)bars;
+        double area = 0;
+        for (int i = 0, height = 0; i < 2 * bars; i++) {
+            height = i % 2 ? height : random_int(&source, 1, 4);
+            const int across = bars - (i + 1) / 2;
+            float *position = corners[(start + 2 + i) % count].position;
+            position[axis] = side * (float)across;
+            position[(axis + 1) % 3] = (float)height;
+            area += height / 2.0;
+        }
+        uint32_t triangles[14][3];
+        polygon_triangulate(corners, count, triangles);
+        for (int i = 0; i < count - 2; i++) {
+            const dvec3 first = dvec3_load(corners[triangles[i][0]].position);
+            area -= dvec3_length(dvec3_cross(
+                        dvec3_sub(dvec3_load(corners[triangles[i][1]].position), first),
+                        dvec3_sub(dvec3_load(corners[triangles[i][2]].position), first))) /
+                    2;
+        }
+        assert_within(area, 0, 1e-9);
+    }
+}
+
+/* The values are version 1.0.0's. The first number is one bit below the nearest float. */
+static void obj_numbers_and_diagonals_keep_their_bits(void **state) {
+    (void)state;
+    failure error;
+    mesh *shape =
+        decode("a.obj", "v 1.100869 0 0\nv 3 1 0\nv 2 3 0\nv 0 2 0\nv 0 1 0\nf 1 2 3 4 5", &error);
+    assert_true(shape->vertices[0].position[0] == 1.10086894f);
+    assert_memory_equal(shape->indices, ((uint32_t[]){4, 0, 1, 2, 4, 1, 4, 2, 3}),
+                        sizeof(uint32_t[9]));
+    asset_release(shape);
+}
+
+static void a_face_without_normals_gets_its_own(void **state) {
+    (void)state;
+    scratch_text("half.obj",
+                 "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nvn 0.6 0 0.8\nf 1//1 2//1 3//1\nf 1 3 4");
+    scene *world = scene_from_file(scratch_json(
+        "scene.json", "{" CAMERA ", 'objects': [{'stage': 'solid', 'mesh': 'half.obj'}]}"));
+    assert_near(corner_of(world->objects[0].mesh, 0, 0).normal, (dvec3){0.6, 0, 0.8});
+    assert_near(corner_of(world->objects[0].mesh, 1, 0).normal, (dvec3){1, 0, 0});
+    scene_free(world);
+}
+
 static void obj_mistakes_get_their_line(void **state) {
     (void)state;
     static const char *const mistakes[][2] = {
@@ -164,6 +222,9 @@ int main(void) {
         cmocka_unit_test(gltf_mistakes_are_named),
         cmocka_unit_test(a_gltf_finds_its_buffer_and_ignores_its_missing_pictures),
         cmocka_unit_test(obj_polygons_become_triangles_with_shared_corners),
+        cmocka_unit_test(a_concave_face_is_covered_exactly),
+        cmocka_unit_test(obj_numbers_and_diagonals_keep_their_bits),
+        cmocka_unit_test(a_face_without_normals_gets_its_own),
         cmocka_unit_test(obj_mistakes_get_their_line),
         cmocka_unit_test(missing_normals_are_made_and_missing_uvs_are_named)};
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,5 +1,5 @@
 /* Loops over threads, and how many threads there are by default. */
-#include "base/strings.h"
+#include "base/system.h"
 #include "base/threads.h"
 #include "support/support.h"
 
@@ -97,6 +97,32 @@ static void a_forked_child_has_threads_of_its_own(void **state) {
     assert_true(all_threads_meet());
 }
 
+static void a_context_renders_on_both_sides_of_a_fork(void **state) {
+    (void)state;
+    tide_context *context = create_context();
+    assert_ok(context, tide_context_set_threads(context, 3));
+    tide_scene *world = load_scene(context, "tests/data/godot/solid/scene.json");
+    assert_ok(context, tide_scene_set_size(context, world, 160, 90));
+    tide_frame *before = render_frame(context, world, TIDE_LAYER_COLOR);
+    const pid_t child = fork();
+    (void)alarm(60);
+    tide_frame *after = render_frame(context, world, TIDE_LAYER_COLOR);
+    const picture first = frame_picture(before, TIDE_LAYER_COLOR);
+    const picture second = frame_picture(after, TIDE_LAYER_COLOR);
+    const size_t differences = count_color_differences(&first, &second, 0);
+    if (child == 0) {
+        _exit(differences > 0);
+    }
+    int status = -1;
+    assert_int_equal(waitpid(child, &status, 0), child);
+    (void)alarm(0);
+    assert_true(status == 0 && differences == 0);
+    tide_frame_free(before);
+    tide_frame_free(after);
+    tide_scene_free(world);
+    tide_context_free(context);
+}
+
 static void write_setting(const char *name, const char *text) {
     char *folder = strdup(scratch_path(name));
     *strrchr(folder, '/') = '\0';
@@ -126,11 +152,18 @@ static void quotas_are_read_from_both_kinds_of_control_group(void **state) {
     assert_int_equal(system_processor_quota(scratch_path("1")), 2);
 }
 
+/* LLVM's OpenMP runtime loses a little memory when a thread that used it ends. */
+const char *leak_suppressions(void) __asm__("__lsan_default_suppressions");
+__attribute__((visibility("default"))) const char *leak_suppressions(void) {
+    return "leak:libomp.so";
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_item_is_done_once_whatever_the_rounding),
         cmocka_unit_test(sleeping_threads_wake_for_the_next_loop),
         cmocka_unit_test(a_forked_child_has_threads_of_its_own),
+        cmocka_unit_test(a_context_renders_on_both_sides_of_a_fork),
         cmocka_unit_test(quotas_are_read_from_both_kinds_of_control_group)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -50,12 +50,36 @@ const mesh *mesh_stand_in(const generator_call *call, uint64_t vertices, uint64_
     return made(call, shape);
 }
 
+/* One row of that many texels, which are not there. */
+static const texture *texture_stand_in(int texels) {
+    texture *image = texture_create(1, 1, 1, 8);
+    if (image) {
+        image->width = texels;
+    }
+    return image;
+}
+
 static const void *stand_in(const generator *maker, const generator_call *call, double count) {
     if (maker->kind == ASSET_MESH) {
         return maker->make(call);
     }
-    return made(call, maker->kind == ASSET_TEXTURE ? (const void *)texture_create(1, 1, 1, 8)
+    return made(call, maker->kind == ASSET_TEXTURE ? (const void *)texture_stand_in((int)count)
                                                    : instances_stand_in((uint32_t)count));
+}
+
+/* Instances are counted for each object that has them. */
+static const void *rehearse(const asset_site *site, const generator *maker,
+                            const generator_call *call, const char *key, double count) {
+    const void *asset = stand_in(maker, call, count);
+    if (!asset || maker->kind == ASSET_INSTANCES) {
+        return asset;
+    }
+    const uint64_t bytes = maker->kind == ASSET_MESH ? mesh_memory(asset) : 4 * (uint64_t)count;
+    if (!count_shared_memory(site->reader, call->node, bytes, "%s", key)) {
+        asset_release(asset);
+        return NULL;
+    }
+    return asset;
 }
 
 /* Leaves `found` alone for a key that is one of the others. */
@@ -147,15 +171,16 @@ static const void *run(const asset_site *site, const generator *maker, generator
         !check_instance_count(site, call->node, (uint64_t)measure)) {
         return NULL;
     }
-    if (call->rehearsing) {
-        return stand_in(maker, call, measure);
-    }
     char *key = asset_key(maker, call);
     if (!key) {
         return made(call, NULL);
     }
-    const void *asset = store_find(site->reader, maker->kind, key);
-    asset = store_keep(site->reader, maker->kind, key, asset ? asset : maker->make(call), on.error);
+    const void *asset = call->rehearsing ? rehearse(site, maker, call, key, measure)
+                                         : store_find(site->reader, maker->kind, key);
+    if (!call->rehearsing) {
+        asset =
+            store_keep(site->reader, maker->kind, key, asset ? asset : maker->make(call), on.error);
+    }
     free(key);
     return asset;
 }

@@ -22,7 +22,8 @@ typedef struct {
     size_t settings_size;
     /* A new asset, or null with a failure recorded at the node. */
     const void *(*make)(const generator_call *call);
-    /* Optional. For instances: the most that it will make. For a mesh: its endless_step. */
+    /* Optional. For instances: the most that it will make. For a texture: its texels. For a mesh:
+     * its endless_step. */
     double (*measure)(const void *settings);
     bool reads_subject; /* the result depends on the subject's mesh and on both transforms */
 } generator;

@@ -95,10 +95,16 @@ static const void *make_ground(const generator_call *call) {
     return paint.image;
 }
 
+static double count_texels(const void *given) {
+    const ground_settings *settings = given;
+    return settings->size * settings->size;
+}
+
 const generator ground_generator = {"ground",
                                     ASSET_TEXTURE,
                                     "Colours for the object's own mesh, by height and slope",
                                     RECORD_OF(ground_fields),
                                     sizeof(ground_settings),
                                     .make = make_ground,
-                                    .reads_subject = true};
+                                    .reads_subject = true,
+                                    .measure = count_texels};

@@ -210,9 +210,15 @@ static const void *make_noise(const generator_call *call) {
     return made(call, image);
 }
 
+static double count_texels(const void *given) {
+    const texture_settings *settings = given;
+    return settings->width * settings->height;
+}
+
 const generator noise_generator = {"noise",
                                    ASSET_TEXTURE,
                                    "Noise, as Godot's NoiseTexture2D makes it",
                                    RECORD_OF(noise_fields),
                                    sizeof(texture_settings),
-                                   .make = make_noise};
+                                   .make = make_noise,
+                                   .measure = count_texels};

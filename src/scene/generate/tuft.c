@@ -65,9 +65,15 @@ static const void *make_tuft(const generator_call *call) {
     return made(call, image);
 }
 
+static double count_texels(const void *given) {
+    const tuft_settings *settings = given;
+    return settings->size * settings->size;
+}
+
 const generator tuft_generator = {"tuft",
                                   ASSET_TEXTURE,
                                   "A cut-out picture of grass, for a blade with no taper",
                                   RECORD_OF(tuft_fields),
                                   sizeof(tuft_settings),
-                                  .make = make_tuft};
+                                  .make = make_tuft,
+                                  .measure = count_texels};

@@ -67,9 +67,6 @@ static double turning_of(const outline *face, const uint32_t triangle[3]) {
     return turning(face->points[triangle[0]], face->points[triangle[1]], face->points[triangle[2]]);
 }
 
-/* Whether a corner is in the way of cutting off a triangle. */
-typedef bool obstacle_test(const flat_point triangle[3], flat_point point);
-
 static double float_dot(flat_point origin, flat_point a, flat_point b) {
     return (double)((float)(a.x - origin.x) * (float)(b.x - origin.x) +
                     (float)(a.y - origin.y) * (float)(b.y - origin.y));
@@ -99,21 +96,23 @@ static bool coincide(flat_point a, flat_point b) {
     return a.x == b.x && a.y == b.y;
 }
 
-/* A corner that can be cut off: it does not turn right, and no other is in the way. */
-static bool is_ear(const outline *face, const uint32_t ear[3], obstacle_test *is_in_the_way) {
+/* A corner that can be cut off: it does not turn right, and no other is in the way. A careful test
+ * also counts those on the triangle's edges, if they are among the `count` that are left. */
+static bool is_ear(const outline *face, const uint32_t ear[3], const uint32_t *left, int count,
+                   bool careful) {
     const flat_point own[3] = {face->points[ear[0]], face->points[ear[1]], face->points[ear[2]]};
     bool is_free = turning_of(face, ear) >= 0;
-    for (const flat_point *other = face->points; is_free && other < face->points + face->count;
-         other++) {
-        is_free = !is_in_the_way(own, *other) || coincide(*other, own[0]) ||
-                  coincide(*other, own[1]) || coincide(*other, own[2]);
+    for (int i = 0; is_free && i < (careful ? count : face->count); i++) {
+        const flat_point other = face->points[careful ? left[i] : (uint32_t)i];
+        is_free = !(careful ? is_inside_or_on(own, other) : is_inside(own, other)) ||
+                  coincide(other, own[0]) || coincide(other, own[1]) || coincide(other, own[2]);
     }
     return is_free;
 }
 
 /* Goes round the face cutting off ears, or any corner when a whole round finds none. True if no
  * triangle came out backwards, for then together they cover exactly the face. */
-static bool cut_ears(const outline *face, obstacle_test *is_in_the_way, uint32_t (*triangles)[3]) {
+static bool cut_ears(const outline *face, bool careful, uint32_t (*triangles)[3]) {
     uint32_t left[MAX_POLYGON_CORNERS];
     for (int i = 0; i < MAX_POLYGON_CORNERS; i++) {
         left[i] = (uint32_t)i;
@@ -122,7 +121,7 @@ static bool cut_ears(const outline *face, obstacle_test *is_in_the_way, uint32_t
     bool exact = true;
     for (int count = face->count, at = 0, tried = 0; count > 3; at %= count) {
         const uint32_t ear[3] = {left[(at + count - 1) % count], left[at], left[(at + 1) % count]};
-        if (tried++ < count && !is_ear(face, ear, is_in_the_way)) {
+        if (tried++ < count && !is_ear(face, ear, left, count, careful)) {
             at++;
             continue;
         }
@@ -147,8 +146,8 @@ void polygon_triangulate(const mesh_vertex *corners, int count, uint32_t (*trian
     outline face = {0};
     flatten(corners, count, &face);
     /* A diagonal through a corner is harmless along a straight side, but not through a notch. */
-    if (!cut_ears(&face, is_inside, triangles)) {
-        (void)cut_ears(&face, is_inside_or_on, triangles);
+    if (!cut_ears(&face, false, triangles)) {
+        (void)cut_ears(&face, true, triangles);
     }
     /* No two in a row start at the same corner. */
     for (int i = 1; i < count - 2; i++) {

@@ -19,14 +19,19 @@ static const mesh *read_mesh_file(scene_reader *reader, const json_node *node) {
     }
     const mesh *shape = store_find(reader, ASSET_MESH, path);
     if (!shape) {
-        shape = mesh_file_read(
-            path, &(mesh_host){.note = note_input, .user = reader->world->source}, node->error);
+        shape = mesh_file_read(path,
+                               &(mesh_host){.note = note_input,
+                                            .user = reader->world->source,
+                                            .spent = reader->memory},
+                               node->error);
     }
     shape = store_keep(reader, ASSET_MESH, path, shape, node->error);
-    if (!shape) {
-        node_blame(node);
+    if (shape &&
+        !count_shared_memory(reader, node, mesh_memory(shape), "%p", (const void *)shape)) {
+        asset_release(shape);
+        return NULL;
     }
-    return shape;
+    return blamed(node, shape);
 }
 
 /* Replaces the object's mesh with what `complete` makes of it, which objects share. */
@@ -78,6 +83,16 @@ static bool supply_normals(const asset_site *site, const json_node *node) {
                          smooth ? mesh_with_smooth_normals : mesh_with_flat_normals);
 }
 
+static bool count_completed_mesh(const asset_site *site, const json_node *node) {
+    const mesh *shape = site->object->mesh;
+    const bool tangents = lacks_tangents(site->object);
+    const bool normals = lacks_normals(site->object);
+    const uint64_t vertices = normals ? 3 * (uint64_t)shape->triangle_count : shape->vertex_count;
+    const uint64_t bytes = mesh_bytes(vertices, shape->triangle_count, tangents || shape->extras);
+    return (!normals && !tangents) ||
+           count_shared_memory(site->reader, node, bytes, "completed\t%p", (const void *)shape);
+}
+
 bool read_mesh(const asset_site *site, const json_node *node) {
     scene_object *object = site->object;
     object->mesh = store_supplied(site->reader, ASSET_MESH, node);
@@ -86,7 +101,7 @@ bool read_mesh(const asset_site *site, const json_node *node) {
                                                    : generate(site, ASSET_MESH, node, NULL);
     }
     if (!object->mesh || site->reader->rehearsing) {
-        return object->mesh != NULL;
+        return object->mesh && count_completed_mesh(site, node);
     }
     return (!lacks_normals(object) || supply_normals(site, node)) &&
            (!lacks_tangents(object) || complete_mesh(site, node, "tangents", mesh_with_tangents));
@@ -180,5 +195,8 @@ bool read_instances(const asset_site *site, const json_node *node) {
                                              : generate(site, ASSET_INSTANCES, node, NULL);
     }
     site->object->instances = list;
-    return list && check_instance_count(site, node, list->count);
+    /* The renderer keeps its own form of both, for each object that has instances. */
+    return list && check_instance_count(site, node, list->count) &&
+           count_memory(site->reader, node,
+                        list->count * sizeof *list->matrices + mesh_memory(site->object->mesh));
 }
