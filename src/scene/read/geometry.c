@@ -3,6 +3,8 @@
 #include "base/files.h"
 #include "scene/generate/generator.h"
 #include "scene/mesh/mesh_file.h"
+#include "scene/shaders/compiled_text.h"
+#include "scene/shaders/text_stage.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -83,9 +85,28 @@ static bool supply_normals(const asset_site *site, const json_node *node) {
                          smooth ? mesh_with_smooth_normals : mesh_with_flat_normals);
 }
 
+/* Godot's PlaneMesh is a plane listed from the opposite corner. */
+static mesh *plane_as_godots(const mesh *plane, failure *error) {
+    mesh *copy = mesh_allocate_like(plane, plane->vertex_count, true, error);
+    for (uint32_t i = 0; copy && i < plane->vertex_count; i++) {
+        copy->vertices[i] = mesh_vertex_at(plane, plane->vertex_count - 1 - i);
+        copy->extras[i] = mesh_extras_at(plane, i);
+        copy->has_tangents = true;
+    }
+    for (uint32_t i = 0; copy && i < plane->triangle_count; i++) {
+        mesh_triangle_at(plane, i, &copy->indices[3 * (size_t)i]);
+    }
+    return copy;
+}
+
+static bool needs_godots_order(const scene_object *object) {
+    const godot_shader *material = object->text ? object->text->code->material : NULL;
+    return object->mesh->plane.columns && material && material->shows_order;
+}
+
 static bool count_completed_mesh(const asset_site *site, const json_node *node) {
     const mesh *shape = site->object->mesh;
-    const bool tangents = lacks_tangents(site->object);
+    const bool tangents = lacks_tangents(site->object) || needs_godots_order(site->object);
     const bool normals = lacks_normals(site->object);
     const uint64_t vertices = normals ? 3 * (uint64_t)shape->triangle_count : shape->vertex_count;
     const uint64_t bytes = mesh_bytes(vertices, shape->triangle_count, tangents || shape->extras);
@@ -102,6 +123,9 @@ bool read_mesh(const asset_site *site, const json_node *node) {
     }
     if (!object->mesh || site->reader->rehearsing) {
         return object->mesh && count_completed_mesh(site, node);
+    }
+    if (needs_godots_order(object)) {
+        return complete_mesh(site, node, "godot", plane_as_godots);
     }
     return (!lacks_normals(object) || supply_normals(site, node)) &&
            (!lacks_tangents(object) || complete_mesh(site, node, "tangents", mesh_with_tangents));
