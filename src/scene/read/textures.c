@@ -2,6 +2,7 @@
  * listed first and then decoded side by side. */
 #include "base/maths.h"
 #include "base/threads.h"
+#include "image/picture.h"
 #include "scene/generate/generator.h"
 #include "scene/load.h"
 #include "scene/textures/texture_files.h"
@@ -55,6 +56,21 @@ static const field_spec texture_fields[] = {
 const record_spec texture_record = RECORD_OF(texture_fields);
 enum { FIRST_SHADER_FIELD = 3 };
 
+/* A file that cannot be read counts as nothing; decoding it says why. */
+static uint64_t decoded_bytes(const scene_reader *reader, const char *path) {
+    const texture *known = store_find(reader, ASSET_TEXTURE, path);
+    byte_buffer file = {0};
+    uint64_t bytes = 0;
+    if (known) {
+        bytes = (uint64_t)known->width * (uint64_t)known->height * (uint64_t)(4 * known->bits / 8);
+    } else if (file_read(NULL, path, MAX_PICTURE_FILE_BYTES, &file, &(failure){0})) {
+        bytes = picture_claimed_bytes(file.data, file.size);
+    }
+    asset_release(known);
+    free(file.data);
+    return bytes;
+}
+
 static bool queue_file(const asset_site *site, const json_node *name, param_value *value) {
     scene_reader *reader = site->reader;
     value->texture = store_supplied(reader, ASSET_TEXTURE, name);
@@ -77,7 +93,8 @@ static bool queue_file(const asset_site *site, const json_node *name, param_valu
     jobs[reader->texture_count++] = (texture_job){
         path, (size_t)(site->object - reader->world->objects), value, .repeated = repeated};
     value->texture = store_find(reader, ASSET_TEXTURE, path);
-    return true;
+    return !reader->rehearsing || repeated ||
+           count_memory(reader, name, decoded_bytes(reader, path));
 }
 
 /* With a generator, the other keys are its own to check. */
@@ -185,6 +202,39 @@ static bool load_mips(scene_reader *reader, const json_node *list, sampler_shape
     return last;
 }
 
+static bool count_copy(scene_reader *reader, const json_node *name) {
+    const texture *supplied = store_supplied(reader, ASSET_TEXTURE, name);
+    asset_release(supplied);
+    if (supplied || !json_is_string(name->value)) {
+        return true;
+    }
+    const char *path = store_path(reader, name);
+    return path && count_memory(reader, name, decoded_bytes(reader, path));
+}
+
+/* Each sampler has its own copy of what it puts together. */
+static bool count_stack(const asset_site *site, const json_node *node) {
+    const json_node file = json_is_string(node->value) ? *node : node_member(node, "file");
+    const json_node lists[] = {node_member(node, "files"), node_member(node, "mips")};
+    for (const json_node *list = lists; list < lists + COUNT_OF(lists); list++) {
+        for (size_t i = 0; i < json_array_size(list->value); i++) {
+            const json_node name = node_item(list, i);
+            if (!count_copy(site->reader, &name)) {
+                return false;
+            }
+        }
+    }
+    if (file.value || lists[0].value) {
+        return count_copy(site->reader, &file);
+    }
+    const texture *stand_in = generate(site, ASSET_TEXTURE, node, &texture_record);
+    const bool counted =
+        stand_in && count_memory(site->reader, node,
+                                 4 * (uint64_t)stand_in->width * (uint64_t)stand_in->height);
+    asset_release(stand_in);
+    return counted;
+}
+
 static void warn_of_ignored(const asset_site *site, const json_node *node, const char *key,
                             bool differs) {
     if (differs && node_member(node, key).value && !site->reader->rehearsing) {
@@ -213,7 +263,7 @@ bool read_sampler(const asset_site *site, const json_node *node, const sampler_h
         return read_one_picture(site, node, value);
     }
     if (site->reader->rehearsing) {
-        return true;
+        return count_stack(site, node);
     }
     const bool is_strip_of_faces = is_cube(hints->shape) && !has_files && !settings.layers;
     texture *stack = load_layers(site, node, is_strip_of_faces ? CUBE_FACES : settings.layers);
