@@ -8,6 +8,8 @@ def medians:
   | map(.[0] + {ms: (map(.ms) | median), peak_mb: (map(.peak_mb) | max)}
         + if .[0].serial_share then {serial_share: (map(.serial_share) | median)} else {} end);
 
+def geometric_mean: map(log) | add / length | exp;
+
 def results:
   . as $measurements
   | medians as $all
@@ -17,16 +19,21 @@ def results:
       | map(select(.part == "frames" and .scene == $run.scene and .program == $run.program and .threads == $threads).ms);
     # Round by round, since the two turns of a round follow each other at once.
     def speed_up: [turns(1), turns(.threads)] | if .[0] == [] then null else transpose | map(.[0] / .[1]) | median end;
+    def as_text: . as $run | part("text")
+      | map(select(.scene == $run.scene and .program == $run.program and .threads == $run.threads))[0];
     def base: . as $run | part("scaling") | map(select(.scene == $run.scene and .program == "base"))[0];
     def beside($program): . as $run | part("check") | map(select(.scene == $run.scene and .program == $program))[0];
   (part("frames") | map({scene, isa: .program, threads, ms, peak_mb, serial_share,
       llvmpipe_ms: peer.ms, times_llvmpipe: (peer.ms / .ms),
+      text_ms: as_text.ms, text_over_native: (as_text.ms / .ms), text_times_llvmpipe: (peer.ms / as_text.ms),
       times_one_thread: speed_up})) as $frames
   | {
       llvmpipe: (part("peer") | map(del(.program))),
       $frames,
       geometric_means: ($frames | group_by([.isa, -.threads]) | map({isa: .[0].isa, threads: .[0].threads,
-        times_llvmpipe: (map(.times_llvmpipe | log) | add / length | exp)})),
+        times_llvmpipe: (map(.times_llvmpipe) | geometric_mean),
+        text_over_native: (map(.text_over_native) | geometric_mean),
+        text_times_llvmpipe: (map(.text_times_llvmpipe) | geometric_mean)})),
       process: (part("process") | map({scene, threads, ms, peak_mb, llvmpipe_frames: (.ms / peer.ms)})),
       scaling: (part("scaling") | map(select(.program != "base") | {scene, tenfold: .program, ms, peak_mb,
         time_growth: (.ms / base.ms), memory_growth: (.peak_mb / base.peak_mb)})),
@@ -59,8 +66,12 @@ def text:
     ["scene", "isa", "threads", "ms", "llvmpipe ms", "x llvmpipe", "x one thread", "serial %", "peak MB"];
     [.scene, .isa, .threads, (.ms, .llvmpipe_ms | fixed(1)), (.times_llvmpipe, .times_one_thread | fixed(2)),
      (.serial_share * 100 | fixed(1)), (.peak_mb | fixed(0))])),
-  (.geometric_means | table("Geometric mean"; ["isa", "threads", "x llvmpipe"];
-    [.isa, .threads, (.times_llvmpipe | fixed(2))])),
+  (.frames | table("The same frame from GLSL text";
+    ["scene", "isa", "threads", "native ms", "text ms", "llvmpipe ms", "text / native", "text x llvmpipe"];
+    [.scene, .isa, .threads, (.ms, .text_ms, .llvmpipe_ms | fixed(1)),
+     (.text_over_native, .text_times_llvmpipe | fixed(2))])),
+  (.geometric_means | table("Geometric mean"; ["isa", "threads", "native x llvmpipe", "text / native", "text x llvmpipe"];
+    [.isa, .threads, (.times_llvmpipe, .text_over_native, .text_times_llvmpipe | fixed(2))])),
   (.process | table("A whole `tidemark render`, loading and PNG included";
     ["scene", "threads", "ms", "in llvmpipe frames", "peak MB"];
     [.scene, .threads, (.ms | fixed(1)), (.llvmpipe_frames | fixed(2)), (.peak_mb | fixed(0))])),

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Times tidemark beside the OpenGL port on Mesa llvmpipe. Run it through `make bench`.
+# Times tidemark's built-in stages, and their twins in GLSL, beside the same twins on Mesa llvmpipe.
+# Run it through `make bench`.
 #
 # The programs take turns, round after round, on the same cores, so that a machine whose speed
 # drifts slows them alike. Each measurement is one line of JSON, and report.jq sums them up.
@@ -159,6 +160,7 @@ for ((round = 1; round <= rounds; round++)); do
             for isa in "${isas[@]}"; do
                 for count in "${threads[@]}"; do
                     time_tidemark frames "$scene" "$isa" "$count" --isa "$isa"
+                    time_tidemark text "$scene" "$isa" "$count" --isa "$isa" --twins
                 done
             done
         fi

@@ -15,11 +15,13 @@ enum {
     FRAMES_A_SECOND = 60,
     MOST_BREAKDOWN_FRAMES = 10,
     STATISTIC_COUNT = TIDE_STATISTIC_PIXEL_LANES + 1,
-    MOST_COLUMNS = 16
+    MOST_COLUMNS = 16,
+    MOST_LINES = 10
 };
 
 static const cli_option options[] = {
     {"frames", "N", "time N frames, after one to warm up; the default is 30", 0},
+    {"twins", NULL, "draw each built-in effect by its twin in GLSL", 0},
     {"json", "FILE", "write the results as JSON; - prints that in place of the table", 0},
     {0}};
 
@@ -32,6 +34,7 @@ typedef struct {
     /* Means of one frame. Column 0 is the whole of it, and the others are its passes. */
     int columns;
     double statistics[MOST_COLUMNS][STATISTIC_COUNT];
+    tide_listing *lines;
 } benchmark;
 
 static double now_ms(void) {
@@ -148,6 +151,10 @@ static void print_table(const benchmark *bench) {
         }
     }
     printf("\n");
+    if (tide_listing_count(bench->lines) > 0) {
+        printf("\nthe shaders' costliest lines, summed over the threads\n%s",
+               tide_listing_text(bench->lines));
+    }
 }
 
 /* Here and below, null when memory runs out. */
@@ -175,13 +182,16 @@ static json_t *report_json(const benchmark *bench) {
         }
     }
     const tide_context *context = bench->call->context;
-    return json_pack("{s:i, s:i, s:s, s:i, s:i, s:f, s:f, s:f, s:f, s:f, s:o, s:o}", "width",
+    json_t *listing = json_loads(tide_listing_json(bench->lines), 0, NULL);
+    json_t *lines = json_incref(json_object_get(listing, "lines"));
+    json_decref(listing);
+    return json_pack("{s:i, s:i, s:s, s:i, s:i, s:f, s:f, s:f, s:f, s:f, s:o, s:o, s:o}", "width",
                      tide_frame_width(bench->frame), "height", tide_frame_height(bench->frame),
                      "isa", tide_context_isa(context), "threads", tide_context_threads(context),
                      "frames", bench->frames, "median_ms", bench->median_ms, "min_ms",
                      bench->min_ms, "max_ms", bench->max_ms, "serial_share", serial_share(bench),
                      "peak_memory_mb", bench->peak_memory_mb, "frame", column_json(bench, 0),
-                     "passes", passes);
+                     "passes", passes, "lines", lines);
 }
 
 static bool write_json(const benchmark *bench, const char *path) {
@@ -201,17 +211,22 @@ static bool write_json(const benchmark *bench, const char *path) {
 static int run(cli_call *call) {
     benchmark bench = {.call = call, .frames = DEFAULT_FRAMES};
     if (!cli_integer(call, "frames", 1, MOST_FRAMES, &bench.frames) ||
-        !cli_load_scene(call, call->operands[0])) {
+        !cli_load_scene(call, call->operands[0]) ||
+        (cli_value(call, "twins") &&
+         !cli_ok(call, tide_scene_use_twins(call->context, call->scene)))) {
         return EXIT_TROUBLE;
     }
     bench.start_time = tide_scene_time(call->scene);
     bench.frame = tide_frame_create(TIDE_LAYER_COLOR | TIDE_LAYER_DEPTH);
     const char *json = cli_output_path(call, "json");
-    const bool done = cli_allocated(call, bench.frame) && time_frames(&bench) &&
-                      break_down(&bench) && (!json || write_json(&bench, json));
+    const bool done =
+        cli_allocated(call, bench.frame) && time_frames(&bench) && break_down(&bench) &&
+        cli_ok(call, tide_scene_time_lines(call->context, call->scene, MOST_LINES, &bench.lines)) &&
+        (!json || write_json(&bench, json));
     if (done && (!json || strcmp(json, "/dev/stdout") != 0)) {
         print_table(&bench);
     }
+    tide_listing_free(bench.lines);
     tide_frame_free(bench.frame);
     return done ? EXIT_DONE : EXIT_TROUBLE;
 }
@@ -223,7 +238,8 @@ const cli_command bench_command = {
     .most_operands = 1,
     .summary = "Time a scene's frames, and break them down by pass and phase",
     .details = "A frame runs from loaded assets to colour and depth in memory, and each is 1/60 s\n"
-               "after the last. The table holds the means of up to ten further frames.\n",
+               "after the last. The table holds the means of up to ten further frames. One\n"
+               "more, with a clock on each line of the shaders, finds the costliest lines.\n",
     .options = options,
     .takes = TAKES_SCENE | TAKES_CPU,
     .run = run};
