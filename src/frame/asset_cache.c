@@ -71,14 +71,7 @@ const clustered_mesh *cached_clusters(asset_cache *cache, const mesh *shape,
     return entry.clusters;
 }
 
-const packed_texture *cached_texture(asset_cache *cache, const texture *image, bool decode_srgb,
-                                     bool mipmapped) {
-    return cached_packing(
-        cache, image,
-        (texture_form){SAMPLER_2D, mipmapped ? MIPS_BY_AREA : MIPS_NONE, decode_srgb, false});
-}
-
-const packed_texture *cached_packing(asset_cache *cache, const texture *image, texture_form form) {
+const packed_texture *cached_texture(asset_cache *cache, const texture *image, texture_form form) {
     cache_entry entry = {.asset = image,
                          .options = form.shape << 8 | form.mips << 2 |
                                     (unsigned)form.averages_stored << 1 | form.is_decoded};

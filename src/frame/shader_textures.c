@@ -22,7 +22,7 @@ bool bind_parameter(frame *current, const param_value *value, const sampler_hint
                                                         : MIPS_BY_AREA;
         form.averages_stored = varied->mips_of_stored;
     }
-    const packed_texture *texels = cached_packing(&current->drawer->cache, image, form);
+    const packed_texture *texels = cached_texture(&current->drawer->cache, image, form);
     const texture_source source = image->bits != 8  ? SOURCE_16_BIT
                                   : form.is_decoded ? SOURCE_8_BIT_SRGB
                                                     : SOURCE_8_BIT;

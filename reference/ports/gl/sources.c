@@ -1,5 +1,5 @@
-/* Puts a shader's text together for the driver, which knows no #include. In a twin, the uniforms
- * that switch a feature off become constants, so that the feature costs nothing. */
+/* Puts a shader's text together for the driver, which knows no #include. In a twin, switches and
+ * single numbers become constants, so that the driver can fold them as tidemark does. */
 #include "port.h"
 
 #include "base/strings.h"
@@ -42,8 +42,8 @@ static bool is_identity(const uint32_t *words, int size) {
     return true;
 }
 
-/* The constant that a uniform may become, or null. */
-static const char *constant_for(const assembly *text, const char *name) {
+/* Whether a uniform is the same in every frame, and one number can spell it. */
+static bool is_constant(const assembly *text, const char *name, double *value) {
     const scene_object *object = text->drawn->object;
     const shader_interface *declared = interface_of(object);
     for (int i = 0; i < declared->variable_count; i++) {
@@ -53,26 +53,27 @@ static const char *constant_for(const assembly *text, const char *name) {
         }
         const engine_input input = engine_input_of(object, i);
         const uint32_t *words = text->words + variable->first_word;
+        *value = word_value(*words, variable->type);
         if (input == ENGINE_MODEL || input == ENGINE_MODEL_NORMAL) {
-            return !text->drawn->moves && is_identity(words, variable->rows) ? "1" : NULL;
+            return !text->drawn->moves && is_identity(words, variable->rows);
         }
-        const bool is_off = input == ENGINE_NOTHING && variable_words(variable) == 1 && !*words;
-        return is_off || variable->type == WORD_BOOL ? (*words ? "1" : "0") : NULL;
+        return variable_words(variable) == 1 && input != ENGINE_TIME;
     }
-    return NULL;
+    return false;
 }
 
 static bool write_as_constant(const assembly *text, const char *line) {
     char type[32];
     char name[64];
     char end = 0;
-    const bool is_uniform = text->drawn && text->drawn->is_twin &&
-                            sscanf(line, "uniform %31s %63[A-Za-z0-9_]%c", type, name, &end) == 3;
-    const char *value = is_uniform && end == ';' ? constant_for(text, name) : NULL;
-    if (value) {
-        (void)fprintf(text->out, "const %s %s = %s(%s);\n", type, name, type, value);
+    double value = 0;
+    if (!text->drawn || !text->drawn->is_twin ||
+        sscanf(line, "uniform %31s %63[A-Za-z0-9_]%c", type, name, &end) != 3 || end != ';' ||
+        !is_constant(text, name, &value)) {
+        return false;
     }
-    return value;
+    (void)fprintf(text->out, "const %s %s = %s(%.9e);\n", type, name, type, value);
+    return true;
 }
 
 static void write_file(const assembly *text, const char *name, const char *bytes, int depth);

@@ -21,7 +21,8 @@ vec3 direction_to_world(vec3 v) {
 }
 
 vec3 to_world(vec3 p) {
-    return (modelMatrix * vec4(tide_isInstanced ? (instanceMatrix * vec4(p, 1.0)).xyz : p, 1.0)).xyz;
+    p = tide_isInstanced ? (instanceMatrix * vec4(p, 1.0)).xyz : p;
+    return (modelMatrix * vec4(p, 1.0)).xyz;
 }
 
 // As in Godot, an instance's matrix is never inverted.
