@@ -34,6 +34,10 @@ UNSANITIZED := tests/packaging/% tests/ports/% tests/stages/% tests/webgl2/% tes
 UNSANITIZED += tests/integrations/% tests/interface/% tests/structure/%
 # A sanitizer cannot start under a cap on address space.
 UNSANITIZED += tests/scene/limits_test.sh
+# With stacks of two frames, leaks.txt excuses only what OpenMP itself allocates, and not what our
+# code allocates on its threads. Run a failing test directly for whole stacks.
+test-sanitizers: export ASAN_OPTIONS = malloc_context_size=2
+test-sanitizers: export LSAN_OPTIONS = suppressions='$(CURDIR)/tests/builds/leaks.txt':print_suppressions=0
 # UBSan's pointer checks make the inlined lane code take fifty times as long to compile, so there
 # addresses are left to ASan.
 test-sanitizers:
