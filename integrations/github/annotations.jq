@@ -11,5 +11,9 @@ def from_root:
 
 .checks[]
 | select(.verdict != "pass")
-| (.lines[0] | if . then "file=\(.file | from_root | property),line=\(.line)," else "" end) as $place
+| .explanation as $why
+# Other lines are named only for the pixels that they leave undetermined.
+| [.lines[]? | select("\(.file | split("/") | last):\(.line)" | inside($why))]
+  as [$line]
+| ($line | if . then "file=\(.file | from_root | property),line=\(.line)," else "" end) as $place
 | "::error \($place)title=\("tidemark: \(.name)" | property)::\(.explanation | message)"

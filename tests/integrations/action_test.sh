@@ -44,10 +44,10 @@ test_a_suite_that_cannot_be_read() {
 }
 
 test_a_named_line_is_annotated() {
-    jq -n '{checks: [{verdict: "fail", name: "sea", explanation: "why",
-        lines: [{file: "/repo/tests/../art/./sea.frag", line: 41}]}]}' |
+    jq -n '{checks: [{verdict: "fail", name: "sea", explanation: "sea.frag:41: why",
+        lines: [{file: "noise.glsl", line: 7}, {file: "/repo/tests/../art/./sea.frag", line: 41}]}]}' |
         jq -r -f "$action/annotations.jq" --arg root /repo/ >"$scratch/commands"
-    expect_text "$scratch/commands" '::error file=art/sea.frag,line=41,title=tidemark%3A sea::why'
+    expect_text "$scratch/commands" '::error file=art/sea.frag,line=41,title=tidemark%3A sea::sea.frag:41: why'
 }
 
 run_tests

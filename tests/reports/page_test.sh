@@ -3,7 +3,7 @@
 # shellcheck source=tests/support/harness.sh
 source tests/support/harness.sh
 
-readonly scene=$PWD/tests/reports/scene.json browse=$PWD/tests/reports/page/browse.js
+readonly scene=$PWD/tests/reports/scene.json here=$PWD/tests/reports/page
 # Small, since every pixel is read, but taller than one band of the page's data.
 readonly size=(--size 36x66)
 
@@ -43,9 +43,17 @@ test_the_page_in_browsers() {
     head -c 800000 /dev/zero >black.raw
     { head -c 403003 black.raw && printf '\377' && head -c 396996 black.raw; } >speck.raw
     report lone 1 diff black.raw speck.raw --raw r8 --size 2000x400 --no-diagnosis
+    # A shader as Windows saves it, whose speckles come out otherwise in a moved frame.
+    cp "$here"/speckled.{json,vert} .
+    { printf '\357\273\277' && sed 's/$/\r/' "$here/speckled.frag"; } >speckled.frag
+    "$TIDEMARK" render speckled.json -o speckled.png --set floor.tint=0.6 \
+        --set floor.transform.position=0,0.00001,0
+    report shader 1 check speckled.json speckled.png --no-diagnosis
+    "$TIDEMARK" render speckled.json -o same.png
+    report doubtful 2 check speckled.json same.png --ignore 0,33,36,33
     write_suite
     report suite 1 check --suite checks.json --no-diagnosis
-    node "$browse" >log || fail "$(cat log)"
+    node "$here/browse.js" >log || fail "$(cat log)"
 }
 
 run_tests

@@ -13,11 +13,11 @@ export async function holdingAPixel(reader) {
     assert.deepEqual(await reader.held(), color.at);
 
     const { x, y, width, height } = await reader.box(".stage");
-    const zoom = height / size[1];
+    const zoom = (height - 20) / size[1];
     /** @type {(column: number, row: number) => [number, number]} */
     const over = (column, row) => [
         Math.round(x + width / 2 + (column + 0.5 - size[0] / 2) * zoom),
-        Math.round(y + (row + 0.5) * zoom),
+        Math.round(y + height / 2 + (row + 0.5 - size[1] / 2) * zoom),
     ];
     const before = await reader.stage();
     await mouse.move(...over(30, 3));

@@ -127,3 +127,23 @@ export async function everyPixelOfTwoFloatFiles(reader) {
     }
     assert.match(await reader.text(".sides"), /right-depth.pfm.*wrong-depth.pfm.*more than 0.005/);
 }
+
+/** @param {Reader} reader */
+export async function everyPixelOfAShaderAndItsLine(reader) {
+    const { report, headed } = await readPage(reader, "shader");
+    assert.equal(headed("Colour wrong").length, report.color.wrong);
+    assert.ok(headed("Colour excused: undetermined").length > 0);
+    await reader.page.click("[value='Tolerance map']");
+    assert.match(await reader.text(".legend"), new RegExp(`undetermined ${report.undetermined}`));
+
+    const lines = await reader.texts(".source li");
+    assert.equal(lines[0], "#version 300 es");
+    assert.match(lines[6], /<\/ol><script>alert\(1\)<\/script>$/);
+    assert.equal(report.lines[0].line, 9);
+    assert.match(await reader.text(".source li:nth-child(9) mark"), /^float speckle = .*;$/);
+
+    // That line is not why this check failed, but it is why the other cannot be judged.
+    assert.equal(await reader.text(".quote"), "");
+    await reader.open("doubtful");
+    assert.match(await reader.text("header"), /^Cannot judge.*speckled.frag:9 float speckle/);
+}

@@ -1,6 +1,6 @@
 // What the verdict says of one pixel.
 import { contextOf, make } from "./dom.js";
-import { formatSize, formatValue, unitName } from "./numbers.js";
+import { formatSize, formatValue } from "./numbers.js";
 import { FIRST_WRONG, RESULTS, SAME } from "./results.js";
 
 /** @import { Layer } from "./layer.js" */
@@ -45,7 +45,7 @@ function valueTable(layer, index) {
         };
     });
     const names = channels.length === 3 ? ["R", "G", "B"] : [layer.title];
-    const head = [unitName(layer), ...names].map((name) => make("th", { scope: "col" }, name));
+    const head = [String(layer.unit), ...names].map((name) => make("th", { scope: "col" }, name));
     const rows = ["Reference", "Capture", "Difference", "Allowed"].map((title, row) =>
         make(
             "tr",
@@ -57,7 +57,7 @@ function valueTable(layer, index) {
             }),
         ),
     );
-    return make("table", {}, make("tr", {}, ...head), ...rows);
+    return make("table", { className: layer.unit }, make("tr", {}, ...head), ...rows);
 }
 
 /**

@@ -10,25 +10,28 @@ let openViewer;
 let openings = 0;
 
 /**
- * Scrolls each source to its first named line, and quotes the first of all under the headline.
- * @param {Element} check
+ * Scrolls a source to its first named line, and quotes that under the headline if it is the one that
+ * the headline speaks of.
+ * @param {HTMLElement} source
+ * @param {HTMLElement} lead
  */
-function showNamedLines(check) {
-    for (const list of findAll(check, ".source ol", HTMLElement)) {
-        const [line] = findAll(list, "[data-rank]", HTMLElement).sort(
-            (a, b) => Number(a.dataset.rank) - Number(b.dataset.rank),
+function showNamedLine(source, lead) {
+    const list = find(source, "ol", HTMLElement);
+    const [line] = findAll(list, "[data-rank]", HTMLElement).sort(
+        (a, b) => Number(a.dataset.rank) - Number(b.dataset.rank),
+    );
+    if (!line) {
+        return;
+    }
+    list.scrollTop = line.offsetTop - list.clientHeight / 2;
+    const file = find(source, "figcaption", HTMLElement).textContent.split("/").at(-1);
+    const place = `${file}:${[...list.children].indexOf(line) + 1}`;
+    if (lead.textContent.includes(place) && !lead.nextElementSibling?.matches(".quote")) {
+        const code = make("code", {}, find(line, "mark", HTMLElement).textContent.trim());
+        const onclick = () => line.scrollIntoView({ block: "center" });
+        lead.after(
+            make("button", { className: "quote", onclick }, make("small", {}, place), " ", code),
         );
-        if (!line) {
-            continue;
-        }
-        list.scrollTop = line.offsetTop - list.clientHeight / 2;
-        if (!check.querySelector(".quote")) {
-            const number = make("small", {}, `line ${[...list.children].indexOf(line) + 1}`);
-            const code = make("code", {}, find(line, "mark", HTMLElement).textContent.trim());
-            const onclick = () => line.scrollIntoView({ block: "center" });
-            const quote = make("button", { className: "quote", onclick }, number, " ", code);
-            find(check, ".lead", HTMLElement).after(quote);
-        }
     }
 }
 
@@ -45,7 +48,9 @@ async function openCheck() {
     if (!check) {
         return;
     }
-    showNamedLines(check);
+    for (const source of findAll(check, ".source", HTMLElement)) {
+        showNamedLine(source, find(check, ".lead", HTMLElement));
+    }
     const layers = await Promise.all(
         findAll(check, ".layer", HTMLTemplateElement).map(Layer.unpack),
     );

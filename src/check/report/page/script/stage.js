@@ -14,6 +14,8 @@ import { drawMarker } from "./inspector.js";
 const MOST_ZOOM = 96;
 const GRID_FROM_ZOOM = 16;
 const LEAST_MARKER = 13;
+/** Around a fitted frame, so that a marker on its edge shows. */
+const BORDER = 10;
 
 /** @type {(value: number, low: number, high: number) => number} */
 export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
@@ -39,7 +41,8 @@ export class Stage {
 
     /** @param {Box} box */
     #zoomThatFits({ width, height }) {
-        return Math.min(this.canvas.clientWidth / width, this.canvas.clientHeight / height);
+        const { clientWidth, clientHeight } = this.canvas;
+        return Math.min((clientWidth - 2 * BORDER) / width, (clientHeight - 2 * BORDER) / height);
     }
 
     /**

@@ -259,7 +259,7 @@ export class Viewer {
             this.#isDue = true;
             requestAnimationFrame(() => {
                 this.#isDue = false;
-                if (this.root.isConnected) {
+                if (this.stage.zoom > 0 && this.root.isConnected) {
                     this.#draw();
                 }
             });
