@@ -20,8 +20,9 @@ $(error Fast maths would change the frames; take it out of CFLAGS and LDFLAGS)
 endif
 COMPILE = $(CC) $(CPPFLAGS) $(CFLAGS) $(REQUIRED) $(WARNINGS) -MMD -MP
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -fopenmp
-# glslang is C++, and is split into other libraries in each of its versions.
-GLSLANG_LIBRARIES ?= $(shell pkg-config --libs spirv glslang)
+# glslang is C++, and is split into other libraries in each of its versions. In some,
+# SPIRV-Tools must follow it too.
+GLSLANG_LIBRARIES ?= $(shell pkg-config --libs spirv glslang && pkg-config --libs spirv)
 LIBRARIES := -lglslang-default-resource-limits $(GLSLANG_LIBRARIES) -lstdc++ \
 	-ljansson -lmeshoptimizer -ltinyexr -ldeflate -lm
 override LDLIBS += $(LIBRARIES)
