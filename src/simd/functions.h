@@ -79,9 +79,8 @@ INLINE vfloat vcos_turns(vfloat turns) {
 /* Within 1.2e-7, relative, from -126 up to 128. */
 INLINE vfloat exp2_in_range(vfloat x) {
     const vfloat whole = vround(x);
-    const vfloat power =
-        POLYNOMIAL(x - whole, 0.000153533619f, 0.00133988744f, 0.00961843736f, 0.0555033247f,
-                   0.240226479f, 0.693147203f, 1.0f);
+    const vfloat power = POLYNOMIAL(x - whole, 0.000153533619f, 0.00133988744f, 0.00961843736f,
+                                    0.0555033247f, 0.240226479f, 0.693147203f, 1.0f);
     return (vfloat)((vint)power + shift_left(to_int(whole), 23));
 }
 

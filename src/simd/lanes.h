@@ -140,11 +140,15 @@ INLINE vint pair_subtract(vint a, vint b) {
 
 /* Lane i takes the value of lane i ^ distance. */
 INLINE vint swap_lanes(vint values, int distance) {
+#ifdef __clang__
     vint swapped = values;
     UNROLLED for (int lane = 0; lane < LANES; lane++) {
         swapped[lane] = values[lane ^ distance];
     }
     return swapped;
+#else
+    return __builtin_shuffle(values, lane_numbers() ^ distance);
+#endif
 }
 
 /* Indices, parked in memory: scalar loads from there are cheaper than taking lanes out of a

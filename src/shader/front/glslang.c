@@ -169,6 +169,37 @@ static long line_of(const char *log, const char **rest) {
     return number;
 }
 
+/* Blanks the first `const` on the line, or else the last one before it. */
+static bool drop_const(char *code, long line) {
+    char *chosen = NULL;
+    for (char *at = code; *at && line > 0; line -= *at++ == '\n') {
+        if (strncmp(at, "const", 5) == 0 && !is_in_word(at[-1]) && !is_in_word(at[5])) {
+            chosen = at;
+            line -= line == 1;
+        }
+    }
+    if (chosen) {
+        memset(chosen, ' ', 5);
+    }
+    return chosen;
+}
+
+/* A constant may be made with any built-in function, but glslang allows only those that it folds.
+ */
+static attempt run_with_any_constants(char *code, shader_half half, bool is_for_vulkan) {
+    enum { MAX_UNFOLDED_CONSTANTS = 64 };
+    for (int count = 0;; count++) {
+        const attempt result = run_glslang(code, half, is_for_vulkan);
+        const char *message = NULL;
+        const long line = line_of(result.log, &message);
+        const bool is_unfolded = strstr(message, "const initializers must be constant") ||
+                                 strstr(message, "'non-constant initializer'");
+        if (count == MAX_UNFOLDED_CONSTANTS || !is_unfolded || !drop_const(code, line)) {
+            return result;
+        }
+    }
+}
+
 static void remove_all(char *text, const char *part) {
     for (char *at = strstr(text, part); at; at = strstr(at, part)) {
         memmove(at, at + strlen(part), strlen(at + strlen(part)) + 1);
@@ -220,8 +251,8 @@ spirv_module translate(workspace *work, const source_text *source, shader_half h
     attempt furthest = {0};
     long furthest_line = -1;
     for (int i = 0; i < count; i++) {
-        const attempt result = run_glslang(take_text(work, "%s%s", dialects[i].header, body), half,
-                                           dialects[i].is_for_vulkan);
+        const attempt result = run_with_any_constants(
+            take_text(work, "%s%s", dialects[i].header, body), half, dialects[i].is_for_vulkan);
         if (result.words) {
             *allocated = result.words;
             return (spirv_module){name,  result.words, result.size,
