@@ -17,19 +17,18 @@ typedef struct {
 
 enum { HEADER_LINES = 6, MAX_DIALECTS = 4, LOG_CAPACITY = 1024 };
 
-/* glslang takes a third of the time to set up 3.30 that it takes for 4.60, so that is tried first.
- */
-static const dialect quick_desktop = {"#version 330\n"
-                                      "#extension GL_ARB_shading_language_420pack : enable\n"
-                                      "#extension GL_ARB_separate_shader_objects : enable\n"
-                                      "#extension GL_ARB_explicit_uniform_location : enable\n"
-                                      "#extension GL_ARB_shading_language_packing : enable\n"
-                                      "#extension GL_ARB_texture_gather : enable\n",
-                                      false};
+/* glslang takes three times as long to set up 4.60 as 3.30 or 4.00, so those are tried first. */
+#define QUICK_HEADER(version)                                \
+    "#version " version "\n"                                 \
+    "#extension GL_ARB_shading_language_420pack : enable\n"  \
+    "#extension GL_ARB_separate_shader_objects : enable\n"   \
+    "#extension GL_ARB_explicit_uniform_location : enable\n" \
+    "#extension GL_ARB_shading_language_packing : enable\n"  \
+    "#extension GL_ARB_derivative_control : enable\n"
 #define DESKTOP_HEADER "#version 460\n\n\n\n\n\n"
-#define ES_HEADER                                                                   \
-    "#version 320 es\n#extension GL_EXT_shader_non_constant_global_initializers : " \
-    "enable\n\n\n\n\n"
+#define ES_HEADER(version) \
+    "#version " version    \
+    " es\n#extension GL_EXT_shader_non_constant_global_initializers : enable\n\n\n\n\n"
 
 static bool mentions(const source_text *source, const char *word) {
     for (int i = 0; i < source->lines.count; i++) {
@@ -42,18 +41,20 @@ static bool mentions(const source_text *source, const char *word) {
 
 /* Text does not say whether it is for Vulkan, nor always whether it is ES. */
 static int list_dialects(const source_text *source, dialect dialects[MAX_DIALECTS]) {
+    const char *es_header = source->version == 320 ? ES_HEADER("320") : ES_HEADER("310");
     int count = 0;
     if (source->is_es || (!source->version && mentions(source, "mediump"))) {
-        dialects[count++] = (dialect){ES_HEADER, false};
+        dialects[count++] = (dialect){es_header, false};
     }
     if (!source->is_es) {
-        dialects[count++] = quick_desktop;
+        dialects[count++] =
+            (dialect){source->version < 400 ? QUICK_HEADER("330") : QUICK_HEADER("400"), false};
     }
     if (!source->is_es && (source->version == 0 || source->version >= 130)) {
         dialects[count++] = (dialect){DESKTOP_HEADER, false};
     }
     if (source->version >= 140 && source->version != 300) {
-        dialects[count++] = (dialect){source->is_es ? ES_HEADER : DESKTOP_HEADER, true};
+        dialects[count++] = (dialect){source->is_es ? es_header : DESKTOP_HEADER, true};
     }
     return count;
 }
