@@ -84,6 +84,27 @@ test_the_usual_mistakes_are_named() {
     expect_text "$scratch/stdout" "cause unknown"
 }
 
+# The twin is the same ocean as a user's text, and has only its vertex half to go by.
+test_a_shader_has_the_heights_of_its_formula() {
+    expect_exit 0 "$TIDEMARK" init gerstner_ocean --shader -o "$scratch/text.json"
+    expect_exit 0 "$TIDEMARK" init gerstner_ocean -o "$scratch/built-in.json"
+    local i point
+    for i in {1..8}; do
+        point=$((i * 7 - 30)),$((20 - i * 3)),$((i / 3))
+        IFS=, read -r x z time <<<"$point"
+        echo "$point,$("$TIDEMARK" height "$scratch/built-in.json" "$x" "$z" --time "$time")"
+    done >"$scratch/rows.csv"
+    expect_exit 0 "$TIDEMARK" height "$scratch/text.json" --check "$scratch/rows.csv" --tolerance 2e-4
+    expect_text "$scratch/stdout" "0 under loops"
+    paste <("$TIDEMARK" height "$scratch/text.json" 3 4 --normal | tr ' ' '\n') \
+        <("$TIDEMARK" height "$scratch/built-in.json" 3 4 --normal | tr ' ' '\n') |
+        awk '{ same += ($1 - $2) ^ 2 < 1e-6 } END { exit same != 4 }'
+    awk -F , -v OFS=, '{ $3 -= 0.25; print }' "$scratch/rows.csv" >"$scratch/late.csv"
+    expect_exit 1 "$TIDEMARK" height "$scratch/text.json" --check "$scratch/late.csv"
+    expect_text "$scratch/stdout" "the time is 0.25 s later"
+    expect_refusal "has a shader" "$TIDEMARK" height "$scratch/text.json" --period
+}
+
 test_rows_under_loops_are_not_judged() {
     echo 2.5,0,0,99 >"$scratch/rows.csv"
     expect_refusal "no row can be judged" one_wave 1.5 --check "$scratch/rows.csv"
