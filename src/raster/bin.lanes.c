@@ -50,16 +50,7 @@ INLINE void copy_from_arrays(tile *restrict area, const shaded_cluster *cluster,
     queue->count = (int)count + count_bits(lanes);
 }
 
-INLINE vint cells_of_vertices(const tile *area, const shaded_cluster *cluster, uint32_t first,
-                              bool is_off_centre) {
-    if (!is_off_centre) {
-        return load_int(cluster->cells + first);
-    }
-    return cell_of(load_int(cluster->words + first) - area->sample_at[0],
-                   load_int(cluster->words + cluster->pitch + first) - area->sample_at[1]);
-}
-
-INLINE void bin_arrays(tile *area, const shaded_cluster *shared, bool is_off_centre) {
+static NOINLINE void bin_arrays(tile *area, const shaded_cluster *shared) {
     const shaded_cluster cluster = *shared;
     const triangle_list list = cluster.triangles;
     const word_counts words = words_needed(area);
@@ -71,9 +62,9 @@ INLINE void bin_arrays(tile *area, const shaded_cluster *shared, bool is_off_cen
                                  ? list.count
                                  : next + VECTORS_AT_ONCE * LANES;
         for (; next < end; next += LANES) {
-            const vint a = cells_of_vertices(area, &cluster, list.corner[0][next], is_off_centre);
-            const vint b = cells_of_vertices(area, &cluster, list.corner[1][next], is_off_centre);
-            const vint c = cells_of_vertices(area, &cluster, list.corner[2][next], is_off_centre);
+            const vint a = load_int(cluster.cells + list.corner[0][next]);
+            const vint b = load_int(cluster.cells + list.corner[1][next]);
+            const vint c = load_int(cluster.cells + list.corner[2][next]);
             const unsigned lanes = mask_bits(overlaps(
                 window, (cell_range){pair_min(pair_min(a, b), c), pair_max(pair_max(a, b), c)}));
             found[count] = next << 16 | lanes;
@@ -84,6 +75,20 @@ INLINE void bin_arrays(tile *area, const shaded_cluster *shared, bool is_off_cen
             copy_from_arrays(area, &cluster, words, found[i] >> 16, found[i] & ALL_LANES);
         }
     }
+}
+
+static NOINLINE void bin_arrays_at_sample(tile *area, const shaded_cluster *cluster) {
+    _Alignas(vint) int32_t cells[MAX_CLUSTER_VERTICES];
+    const vint across = splat_int(area->sample_at[0]);
+    const vint down = splat_int(area->sample_at[1]);
+    const float *x = cluster->words;
+    const float *y = x + cluster->pitch;
+    for (uint32_t i = 0, count = cluster->pitch; i < count; i += LANES) {
+        store_int(cells + i, cell_of(load_int(x + i) - across, load_int(y + i) - down));
+    }
+    shaded_cluster moved = *cluster;
+    moved.cells = cells;
+    bin_arrays(area, &moved);
 }
 
 /* Some of a cluster's triangles. */
@@ -148,8 +153,8 @@ void bin_cluster(tile *area, const shaded_cluster *cluster) {
     if (!cluster->triangles.consecutive) {
         bin_records(area, cluster);
     } else if (RARELY(area->is_off_centre)) {
-        bin_arrays(area, cluster, true);
+        bin_arrays_at_sample(area, cluster);
     } else {
-        bin_arrays(area, cluster, false);
+        bin_arrays(area, cluster);
     }
 }

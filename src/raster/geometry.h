@@ -59,7 +59,7 @@ typedef struct {
 } pass_geometry;
 
 /* Where in the pool a shader's record is, in fours of words. */
-#define MAX_POOL_BYTES ((uint64_t)UINT32_MAX * 4 * sizeof(float))
+#define MAX_POOL_BYTES ((uint64_t)INT32_MAX * 4 * sizeof(float))
 static inline uint32_t record_address(const pass_geometry *shared, const float *record) {
     return (uint32_t)((size_t)((const char *)record - shared->pool) / (4 * sizeof *record));
 }

@@ -151,8 +151,9 @@ static bool start_searches(point_batch *batch, int starts, failure *error) {
         const dvec3 moved =
             affine_point(&batch->to_mesh, batch->moved[(size_t)point * STENCIL].position);
         const double reach = dvec3_length(dvec3_sub(moved, one->trial));
-        one->trial.x += around[i / batch->count][0] * (isfinite(reach) ? reach : 0);
-        one->trial.z += around[i / batch->count][1] * (isfinite(reach) ? reach : 0);
+        const int *side = around[i / batch->count];
+        one->trial.x += side[0] * (isfinite(reach) ? reach : 0);
+        one->trial.z += side[1] * (isfinite(reach) ? reach : 0);
     }
     return true;
 }
