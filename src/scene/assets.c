@@ -1,8 +1,5 @@
 #include "scene/assets.h"
 
-#include "base/maths.h"
-
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -189,47 +186,4 @@ void texture_texel(const texture *image, int x, int y, double rgba[4]) {
     if (image->channels == 1) {
         rgba[3] = 1;
     }
-}
-
-/* How much of texel `fine` lies under texel `coarse`, in steps of 1 / coarse_size texel. */
-static int overlap(int fine, int fine_size, int coarse, int coarse_size) {
-    return min_int((fine + 1) * coarse_size, (coarse + 1) * fine_size) -
-           max_int(fine * coarse_size, coarse * fine_size);
-}
-
-static double area_mean(const texture *fine, const texture *coarse, int x, int y, int channel,
-                        bool srgb) {
-    double sum = 0;
-    for (int j = y * fine->height / coarse->height; j * coarse->height < (y + 1) * fine->height;
-         j++) {
-        for (int i = x * fine->width / coarse->width; i * coarse->width < (x + 1) * fine->width;
-             i++) {
-            const double value = stored_value(fine, texel_start(fine, i, j) + (size_t)channel) /
-                                 stored_maximum(fine);
-            sum += (srgb ? srgb_decode(value) : value) * overlap(i, fine->width, x, coarse->width) *
-                   overlap(j, fine->height, y, coarse->height);
-        }
-    }
-    const double mean = sum / fine->width / fine->height;
-    return srgb ? srgb_encode(mean) : mean;
-}
-
-texture *texture_next_level(const texture *image, bool srgb) {
-    texture *next = texture_create(max_int(image->width / 2, 1), max_int(image->height / 2, 1),
-                                   image->channels, image->bits);
-    for (int y = 0; next && y < next->height; y++) {
-        for (int x = 0; x < next->width; x++) {
-            for (int channel = 0; channel < next->channels; channel++) {
-                const double mean = area_mean(image, next, x, y, channel, srgb && channel < 3);
-                const double value = round(mean * stored_maximum(next));
-                const size_t at = texel_start(next, x, y) + (size_t)channel;
-                if (next->bits == 8) {
-                    ((uint8_t *)next->texels)[at] = (uint8_t)value;
-                } else {
-                    ((uint16_t *)next->texels)[at] = (uint16_t)value;
-                }
-            }
-        }
-    }
-    return next;
 }

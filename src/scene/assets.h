@@ -97,8 +97,4 @@ texture *texture_create(int width, int height, int channels, int bits);
 /* A texel as stored, as RGBA. Integers run from 0 to 1. */
 void texture_texel(const texture *image, int x, int y, double rgba[4]);
 
-/* The next mip level: each side halved and rounded down, to at least 1. A texel is the mean of the
- * area that it covers, rounded to the texture's bits; `srgb` averages colour in linear light. */
-texture *texture_next_level(const texture *image, bool srgb);
-
 #endif

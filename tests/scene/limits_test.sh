@@ -130,6 +130,9 @@ test_the_sum_of_a_scene() {
     refused "$sum" "$(several 9 "{\"stage\": \"planar_water\", \"mesh\": $card,
         \"transform\": {\"position\": [0, @, 0]}, \"params\": {\"offset_map\": {\"noise\": {}}}}")" \
         --set size=16384,16384
+    # The header of a TGA file of 16384 x 16384 pixels.
+    printf '\0\0\12\0\0\0\0\0\0\0\0\0\0\100\0\100\40\0' | tee "$scratch"/{1..9}.tga >/dev/null
+    refused "$sum" "$(several 9 "$(textured '"@.tga"')")"
 }
 
 test_what_is_shared_counts_once() {

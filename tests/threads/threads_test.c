@@ -152,12 +152,6 @@ static void quotas_are_read_from_both_kinds_of_control_group(void **state) {
     assert_int_equal(system_processor_quota(scratch_path("1")), 2);
 }
 
-/* LLVM's OpenMP runtime loses a little memory when a thread that used it ends. */
-const char *leak_suppressions(void) __asm__("__lsan_default_suppressions");
-__attribute__((visibility("default"))) const char *leak_suppressions(void) {
-    return "leak:libomp.so";
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_item_is_done_once_whatever_the_rounding),
