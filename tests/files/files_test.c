@@ -16,7 +16,7 @@ static void assert_holds(const char *path, const char *text) {
     failure error;
     assert_true(file_read(NULL, path, BUFSIZ, &contents, &error));
     assert_int_equal(contents.size, strlen(text));
-    assert_string_equal(contents.data, text);
+    assert_string_equal((const char *)contents.data, text);
     free(contents.data);
 }
 
