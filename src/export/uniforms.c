@@ -120,8 +120,12 @@ static json_t *sampler(const scene *world, int index, int param) {
     const param_value *value = &object->values[param];
     const bool is_color =
         object->text ? value->srgb : object->stage->params[param].type == PARAM_COLOR_TEXTURE;
-    json_t *keys = with(texture_json(world, index, param), "size",
-                        json_pack("[ii]", value->texture->width, value->texture->height));
+    json_t *keys = json_pack("{ss s[ii]}", "file", texture_name(world, index, param, 0).text,
+                             "size", value->texture->width, value->texture->height);
+    if (json_object_update_new(keys, texture_json(world, index, param)) != 0) {
+        json_decref(keys);
+        return NULL;
+    }
     return with(keys, "srgb", json_boolean(world->linear && is_color));
 }
 
@@ -223,12 +227,13 @@ json_t *uniforms_of(const scene *world, bool with_displaced) {
         objects =
             followed_by(objects, world->objects[i].text ? with_shader(entry, world, i) : entry);
     }
-    return json_pack(
-        "{si s[ii] si sf ss so so so so so s{so sf} so}", "version", 1, "size", world->width,
-        world->height, "samples", max_int(world->samples, 1), "time", world->time, "color_space",
-        world->linear ? "linear" : "gamma", "tone",
-        world->tone.present ? tone(&world->tone) : json_null(), "background",
-        color(world, world->background), "sky", world->sky.present ? sky(world) : json_null(),
-        "camera", camera(world, world->camera), "sun", sun(world), "ambient", "color",
-        color(world, world->ambient.color), "energy", world->ambient.energy, "objects", objects);
+    json_t *root = json_pack(
+        "{si s[ii] sf ss so so so so s{so sf} so}", "version", 1, "size", world->width,
+        world->height, "time", world->time, "color_space", world->linear ? "linear" : "gamma",
+        "background", color(world, world->background), "sky",
+        world->sky.present ? sky(world) : json_null(), "camera", camera(world, world->camera),
+        "sun", sun(world), "ambient", "color", color(world, world->ambient.color), "energy",
+        world->ambient.energy, "objects", objects);
+    root = world->samples > 1 ? with(root, "samples", json_integer(world->samples)) : root;
+    return world->tone.present ? with(root, "tone", tone(&world->tone)) : root;
 }

@@ -36,6 +36,13 @@ test_an_export_of_glsl_draws_the_same() {
         .shader.inputs.clock == "time" and .cull == "none"' "$scratch/moved/uniforms.json"
 }
 
+test_an_export_keeps_layers_mips_samples_and_tone() {
+    expect_export_draws_the_same tests/data/every-key/shaders.json
+    jq -e '.samples == 4 and .tone.white == 3 and
+        (.objects[0].params | .pages.layers == 2 and (.picture.mips | length) == 1)' \
+        "$scratch/moved/uniforms.json"
+}
+
 test_an_export_of_a_gdshader_draws_the_same() {
     cp -r tests/scene/shaders "$scratch/in"
     expect_export_draws_the_same "$scratch/in/material.json"

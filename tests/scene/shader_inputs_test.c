@@ -1,5 +1,6 @@
 /* A shader's files, and what the renderer provides to it. */
 #include "scene/shader_scenes.h"
+#include "scene/shaders/twins.h"
 
 #include <sys/stat.h>
 
@@ -169,6 +170,27 @@ static void text_comes_from_memory_too(void **state) {
     tide_context_free(context);
 }
 
+static void a_twin_takes_its_effects_values_and_states(void **state) {
+    (void)state;
+    scene *native = load_object(
+        NULL, "'stage': 'grass', 'params': {'top_color': '#00ff00', 'bottom_color': [0, 0, 0.5], "
+              "'wind_direction': [1, 0, 2], 'wind_noise': {'noise': {'width': 4, 'height': 4}}, "
+              "'alpha_to_coverage': true}");
+    failure error;
+    scene *world = scene_with_twins(native, false, &error);
+    assert_non_null(world);
+    assert_uniform(world, "bottom_color", 0, 0, 0.21404114, 1);
+    assert_uniform(world, "wind_direction", 1, 0, 2);
+    assert_uniform(world, "wind_strength", 0.3);
+    assert_ptr_equal(object_param(world->objects, "wind_noise")->texture,
+                     object_param(native->objects, "wind_noise")->texture);
+    assert_non_null(object_role(world->objects, ROLE_PLAYER_POSITION, 0));
+    assert_int_equal(world->objects[0].text->states.cull, CULL_NONE);
+    assert_true(world->objects[0].text->states.alpha_to_coverage);
+    scene_free(world);
+    scene_free(native);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(names_mean_inputs_unless_the_scene_says_otherwise),
@@ -178,6 +200,7 @@ int main(void) {
         cmocka_unit_test(defines_come_first_and_move_no_line),
         cmocka_unit_test(threes_text_is_told_to_ask_for_its_prefix),
         cmocka_unit_test(includes_are_found_from_their_includer_and_are_inputs),
+        cmocka_unit_test(a_twin_takes_its_effects_values_and_states),
         cmocka_unit_test(text_comes_from_memory_too)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

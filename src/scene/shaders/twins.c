@@ -62,6 +62,13 @@ static json_t *shader_of(const scene_object *object) {
                     json_pack("{sf sb}", "fov_y", object->mirror.fov_y, "half_size_refraction",
                               object->mirror.half_size_refraction));
     }
+    for (size_t i = 0; i < shader_record.count; i++) {
+        const field_spec *key = &shader_record.fields[i];
+        const param_value *value = key->type == FIELD_BOOL ? object_param(object, key->name) : NULL;
+        if (value && value->given) {
+            keys = with(keys, key->name, json_boolean(value->number[0] != 0));
+        }
+    }
     return keys;
 }
 

@@ -3,7 +3,7 @@
  *
  * A parameter goes to the twin's uniform of the same name, if it has one. For an optional parameter
  * there is also a bool has_NAME and a macro HAS_NAME; for a list of waves, an int NAME_count and a
- * macro NAME_COUNT. */
+ * macro NAME_COUNT. A switch that is named like one of a shader's states sets that too. */
 #ifndef SCENE_SHADERS_TWINS_H
 #define SCENE_SHADERS_TWINS_H
 
