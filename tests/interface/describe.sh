@@ -58,6 +58,7 @@ results() {
     json 1 diff "$work/right.png" "$work/late.png"
     json 0 probe "${small[@]}" 48 40
     json 1 height "${small[@]}" --check "$work/heights.csv"
+    json 1 lint examples/pond.json --size 96x54 --time 900000
     "$tidemark" export "${small[@]}" "$work/export" 2>/dev/null
     keys export <"$work/export/uniforms.json"
 }
