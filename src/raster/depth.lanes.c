@@ -156,6 +156,9 @@ void draw_blocks(tile *area) {
     if (!call->gives_depth) {
         test_blocks(area);
     }
+    if (RARELY(area->reuses_colors) && !call->blended) {
+        drop_shaded_samples(area);
+    }
     if (call->pixels && !area->needs_no_color) {
         (call->blended ? shade_blended : write_opaque_values)(area);
     }

@@ -252,13 +252,12 @@ static unsigned clusters_that_may_show(const pass *job, geometry_worker *worker,
 
 void shade_clusters(pass_geometry *shared, geometry_worker *worker, size_t first, size_t end) {
     while (first < end) {
-        cluster_source sources[WIDEST_LANES] = {find_source(shared, first)};
-        const size_t draw_end = shared->first_cluster[sources->call - shared->job->draws + 1];
-        int count = 1;
-        for (; count < WIDEST_LANES && first + (size_t)count < (end < draw_end ? end : draw_end);
-             count++) {
+        cluster_source sources[WIDEST_LANES];
+        int count = 0;
+        do {
             sources[count] = find_source(shared, first + (size_t)count);
-        }
+        } while (sources[count].call == sources->call && ++count < WIDEST_LANES &&
+                 first + (size_t)count < end);
         const unsigned shown = clusters_that_may_show(shared->job, worker, sources, count);
         for (int i = 0; i < count; i++, first++) {
             shared->cluster_boxes.low[first] = empty_cell_range().low[0];

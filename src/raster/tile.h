@@ -101,6 +101,7 @@ typedef struct {
     bool is_off_centre;                  /* a sample is being drawn */
     bool needs_no_color;                 /* only depth comes of this drawing of the tile */
     bool counts_triangles;               /* only one drawing of a tile does */
+    bool reuses_colors;                  /* those of the first sample */
     int sample_at[2];
     phase_clock clock;
     pass_counts counts;
@@ -177,6 +178,7 @@ typedef struct {
 #define run_at_centres PER_ISA(run_at_centres)
 #define reuse_shaded_samples PER_ISA(reuse_shaded_samples)
 #define keep_shaded_samples PER_ISA(keep_shaded_samples)
+#define drop_shaded_samples PER_ISA(drop_shaded_samples)
 #define add_sample PER_ISA(add_sample)
 #define average_samples PER_ISA(average_samples)
 #define test_any_depths PER_ISA(test_any_depths)
@@ -234,6 +236,8 @@ void run_at_centres(tile *area, pixel_kernel *kernel, const void *uniforms);
 /* After the first sample's opaque pixels are shaded, and before each later one's are. */
 void keep_shaded_samples(tile *area);
 void reuse_shaded_samples(tile *area);
+/* Takes the pixels whose colours will be reused out of the listed blocks. */
+void drop_shaded_samples(tile *area);
 void add_sample(tile *area, bool is_first);
 void average_samples(tile *area);
 

@@ -79,6 +79,9 @@ void draw_queue(tile *area) {
 }
 
 static void shade_opaque(tile *area) {
+    if (area->reuses_colors) {
+        reuse_shaded_samples(area);
+    }
     for (int i = 0; !area->needs_no_color && i < area->unshaded_count; i++) {
         if (area->unshaded[i]->pixels) {
             shade_visible(area, area->unshaded[i]);
@@ -129,6 +132,7 @@ typedef enum { SHADES_ALL, KEEPS_COLORS, REUSES_COLORS } opaque_shading;
 static void draw_once(tile *area, cluster_walk walk, const shaded_cluster *cluster,
                       opaque_shading shading) {
     enter_phase(&area->clock, PHASE_RESOLVE);
+    area->reuses_colors = shading == REUSES_COLORS;
     start_tile(area);
     enter_phase(&area->clock, PHASE_BINNING);
     while (cluster && !cluster->call->blended) {
@@ -137,9 +141,6 @@ static void draw_once(tile *area, cluster_walk walk, const shaded_cluster *clust
         }
         area->unshaded[area->unshaded_count++] = cluster->call;
         cluster = draw_clusters(area, &walk, cluster);
-    }
-    if (shading == REUSES_COLORS) {
-        reuse_shaded_samples(area);
     }
     shade_opaque(area);
     if (area->job->backdrop && !area->needs_no_color) {

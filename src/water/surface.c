@@ -7,7 +7,9 @@ static const scene_object *first_of_kind(const scene *world, bool with_shader,
     const scene_object *found = NULL;
     for (int i = 0; i < world->object_count; i++) {
         const scene_object *object = &world->objects[i];
-        if (with_shader ? !object->text : ocean_kind_of(object) == NOT_AN_OCEAN) {
+        const bool is_of_kind =
+            with_shader ? object->text != NULL : ocean_kind_of(object) != NOT_AN_OCEAN;
+        if (!is_of_kind) {
             continue;
         }
         if (found) {

@@ -211,8 +211,7 @@ static void culling_by_bounds_changes_no_pixel(void **state) {
     static const char *const meshes[] = {
         "'mesh': {'plane': {'size': [60, 60], 'vertices': [200, 200]}}",
         "'mesh': {'plane': {'size': [60, 60], 'vertices': [60, 60]}}",
-        "'mesh': {'blade': {'width': 1}}, 'instances': {'scatter': {'count': 3000, 'size': [60, "
-        "60]}}"};
+        "'mesh': {'blade': {}}, 'instances': {'scatter': {'count': 3000, 'size': [60, 60]}}"};
     name_shader(
         "uniform bool hides;\n#ifdef VERTEX\nin mat4 instanceMatrix;\n#endif\nVARYING vec3 at;",
         "at = (instanceMatrix * vec4(position, 1)).xyz;"

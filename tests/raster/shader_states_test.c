@@ -99,14 +99,15 @@ static void a_clip_position_may_lie_on_either_end_of_the_range(void **state) {
     } ranges[] = {{"opengl", -1, 1}, {"direct3d", 0, 1}, {"godot", 1, 0}};
     name_shader("uniform float z;", "gl_Position = vec4(position.xz, z, 1);", "color = vec4(1);");
     for (int i = 0; i < 12; i++) {
+        const int api = i / 4;
         /* Before the range, at its two ends, and beyond it. */
         const double share = (const double[]){-0.001, 0, 1, 1.001}[i % 4];
-        const double near = ranges[i / 4].near;
+        const double near = ranges[api].near;
         const drawing *drawn = draw_every_way(
             parse_scene("'objects': [{'shader': {'vertex': 'v', 'fragment': 'f', 'cull': 'none', "
                         "'conventions': "
                         "'%s'}, 'params': {'z': %g}, 'mesh': {'plane': {'size': [2, 2]}}}]",
-                        ranges[i / 4].conventions, near + share * (ranges[i / 4].far - near)));
+                        ranges[api].conventions, near + share * (ranges[api].far - near)));
         for (int pixel = 0; pixel < PIXELS; pixel++) {
             assert_near(drawn->linear[pixel][0], share == 0 || share == 1, 0);
         }
