@@ -14,10 +14,10 @@ struct renderer {
     scratch draws, wanted_tiles, shadow_map, waters, pictures;
 };
 
-/* The opaque objects, for those that read the screen. Both are null until they are drawn. */
+/* The opaque objects, for those that read the screen. All are null until they are drawn. */
 typedef struct {
-    const struct drawn_picture *picture;
-    const float *nearness;           /* tile after tile */
+    const struct drawn_picture *picture, *normals;
+    const float *nearness; /* tile after tile */
 } screen_pictures;
 
 typedef struct {

@@ -3,6 +3,7 @@
  * continues it with the readers and the blended objects. With multisampling, or a tone curve for
  * each fragment, it draws everything again. */
 #include "frame/cameras.h"
+#include "frame/normal_picture.h"
 #include "frame/passes.h"
 #include "frame/pictures.h"
 #include "frame/wanted_tiles.h"
@@ -12,7 +13,7 @@
 #include <string.h>
 
 typedef struct {
-    drawn_picture opaque, half_size;
+    drawn_picture opaque, half_size, normals;
     bool has_mirror, has_half_size;
     float *nearness, *numbers;
     uint8_t *wanted_tiles; /* each picture's in turn */
@@ -82,6 +83,9 @@ static void lay_out(water_plan *plan, const frame *current, const pass *last,
     if (plan->has_half_size) {
         plan->half_size =
             drawn_picture_create(memory, current, half_size_view(current), shows_refraction, false);
+    }
+    if (reads_normal_picture(world)) {
+        plan->normals = drawn_picture_create(memory, current, current->camera, false, true);
     }
     const size_t tiles =
         (size_t)tiles_across(&current->camera) * (size_t)tiles_down(&current->camera);
@@ -202,13 +206,15 @@ bool draw_with_readers(frame *current, pass *last) {
             return false;
         }
     }
-    if (!draw_opaque(current, &plan, last)) {
+    if ((plan.normals.light.pixels && !draw_normal_picture(current, &plan.normals)) ||
+        !draw_opaque(current, &plan, last)) {
         return false;
     }
     if (plan.has_mirror) {
         write_water_layers(current, &plan);
     }
-    current->screen = (screen_pictures){.picture = &plan.opaque, .nearness = plan.nearness};
+    current->screen = (screen_pictures){
+        .picture = &plan.opaque, .normals = &plan.normals, .nearness = plan.nearness};
     const unsigned drawn_already = last->earlier.nearness ? OPAQUE_OBJECTS : 0;
     const bool drawn =
         run_pass(current, last, "main", (ALL_BUT_READERS | READERS) & ~drawn_already, plan.bound);

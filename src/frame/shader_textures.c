@@ -108,6 +108,12 @@ static bool bind_engine_input(frame *current, const scene_object *object, engine
     }
     if (input == ENGINE_DEPTH_TEXTURE || input == ENGINE_VIEW_DEPTH_TEXTURE) {
         bind_depth(current, conventions, input == ENGINE_VIEW_DEPTH_TEXTURE, hints, to);
+    } else if (input == ENGINE_NORMAL_TEXTURE && current->screen.normals) {
+        to->kind = BOUND_TEXELS;
+        to->reader = picture_sampler(current, current->screen.normals, false);
+        const bool is_nearest =
+            hints->filter == FILTER_NEAREST || hints->filter == FILTER_NEAREST_LINEAR_MIP;
+        set_filter(to, is_nearest ? FILTER_NEAREST : FILTER_LINEAR);
     } else if (input == ENGINE_SHADOW_MAP && shadow->border_corner) {
         bind_depths(BOUND_SHADOW_MAP, &shadow->camera, shadow->border_corner, shadow->pitch, to);
     } else if (input == ENGINE_REFLECTION_TEXTURE && pictures && pictures->reflection.texture) {

@@ -146,11 +146,6 @@ bool is_interpolated(const declaration *varying) {
 }
 
 static bool is_used_rightly(translation *work, const declaration *item) {
-    if (item->reads_normals && item->name->word->used) {
-        return REFUSE(
-            work, item->name,
-            "hint_normal_roughness_texture is not supported: tidemark keeps no such buffer.");
-    }
     if (item->kind != DECLARES_VARYING || !is_interpolated(item)) {
         return true;
     }

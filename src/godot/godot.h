@@ -11,8 +11,8 @@
 
 typedef enum { GODOT_PLAIN, GODOT_INSTANCE, GODOT_GLOBAL } godot_scope;
 
-/* What a sampler reads. All but the last two are one texel, which stands in for a texture that the
- * scene does not give; those two are the engine's, and no parameter. */
+/* What a sampler reads. All but the last three are one texel, which stands in for a texture that
+ * the scene does not give; those three are the engine's, and no parameter. */
 typedef enum {
     GODOT_WHITE,       /* 1, 1, 1, 1 */
     GODOT_BLACK,       /* 0, 0, 0, 1 */
@@ -20,6 +20,7 @@ typedef enum {
     GODOT_FLAT_NORMAL, /* the bytes 128, 128, 255, 255 */
     GODOT_ANISOTROPY,  /* the bytes 255, 128, 255, 255 */
     GODOT_SCREEN,      /* the opaque objects' colour, with blurred mips */
+    GODOT_NORMALS,     /* their normals */
     GODOT_DEPTH        /* their window depth */
 } godot_texture;
 

@@ -40,6 +40,7 @@ bool feature_is_drawn(translation *work, const token *name) {
         {"BONE_INDICES BONE_WEIGHTS ", "is zero, since a scene's meshes have no bones"},
         {"CUSTOM0 CUSTOM1 CUSTOM2 CUSTOM3 ",
          "is zero, since a scene's meshes have no custom arrays"},
+        {"hint_normal_roughness_texture ", "has the normals, but its roughness is 1 everywhere"},
         {"particle_trails ", "does nothing, since a scene has no particles"},
         {"debug_shadow_splits ", "does nothing, since the sun has one shadow map"}};
     const char *text = name->word->text;

@@ -87,7 +87,7 @@ typedef struct declaration {
     const token *type, *name;
     token_span text;  /* a uniform's or varying's ends with its name or size */
     token_span value; /* a uniform's default, from its "=" */
-    bool is_flat, reads_normals;
+    bool is_flat;
     godot_uniform uniform;
 } declaration;
 

@@ -14,6 +14,7 @@ static const struct {
                 {"hint_normal hint_roughness_normal ", GODOT_FLAT_NORMAL},
                 {"hint_anisotropy ", GODOT_ANISOTROPY},
                 {"hint_screen_texture ", GODOT_SCREEN},
+                {"hint_normal_roughness_texture ", GODOT_NORMALS},
                 {"hint_depth_texture ", GODOT_DEPTH}};
 
 static bool take_sampler_hint(const char *hint, godot_sampler *sampler) {
@@ -76,14 +77,13 @@ static bool read_hint(translation *work, token **at, declaration *item) {
         return token_expect(work, at, "(") && tokens_skip_to(work, at, ") ") &&
                token_expect(work, at, ")");
     }
-    if (token_is(hint, "hint_normal_roughness_texture")) {
-        item->reads_normals = true;
-    } else if (!take_sampler_hint(hint->word->text, &item->uniform.sampler)) {
+    if (!take_sampler_hint(hint->word->text, &item->uniform.sampler)) {
         char note[MESSAGE_CAPACITY];
         return REFUSE(work, hint, "Expected valid type hint after ':', found '%s'.%s",
                       hint->word->text, version_note(hint->word->text, note));
     }
-    return suits(work, hint, is_sampler(item->type), "sampler types");
+    return suits(work, hint, is_sampler(item->type), "sampler types") &&
+           feature_is_drawn(work, hint);
 }
 
 bool hints_read(translation *work, token **at, declaration *item) {

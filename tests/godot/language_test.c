@@ -165,6 +165,11 @@ static void what_a_scene_lacks_is_warned_of(void **state) {
     assert_contains(warnings, "a.gdshader:3: BONE_WEIGHTS is zero");
     assert_contains(warnings, "a.gdshader:3: CUSTOM1 is zero");
     assert_contains(warnings, "a.gdshader:4: SSS_STRENGTH does nothing");
+    godot_free(accept(SPATIAL "uniform sampler2D normals : hint_normal_roughness_texture;\n"
+                              "void fragment() { DEPTH = -(-UV.x); }"));
+    assert_contains(warnings, "a.gdshader:2: hint_normal_roughness_texture has the normals, but");
+    assert_contains(warnings, "a.gdshader:3: Godot 4.4 takes two minus signs");
+    assert_contains(warnings, "leaves DEPTH out of this shader's depth pre-pass");
 }
 
 int main(void) {

@@ -160,9 +160,10 @@ static bool bind_godots_uniform(stage_block *block, const godot_uniform *uniform
     source->named = source->input = ENGINE_NOTHING;
     if (variable->role == VARIABLE_SAMPLER) {
         source->hints = godots_hints(uniform, variable->shape);
-        source->input = uniform->sampler.texture == GODOT_SCREEN  ? ENGINE_SCREEN_TEXTURE
-                        : uniform->sampler.texture == GODOT_DEPTH ? ENGINE_DEPTH_TEXTURE
-                                                                  : ENGINE_NOTHING;
+        source->input = uniform->sampler.texture == GODOT_SCREEN    ? ENGINE_SCREEN_TEXTURE
+                        : uniform->sampler.texture == GODOT_DEPTH   ? ENGINE_DEPTH_TEXTURE
+                        : uniform->sampler.texture == GODOT_NORMALS ? ENGINE_NORMAL_TEXTURE
+                                                                    : ENGINE_NOTHING;
     }
     return source->input || add_params(block, uniform->variable, uniform->name, uniform->is_color);
 }
@@ -238,6 +239,7 @@ static unsigned traits_of(const text_stage *text) {
         [ENGINE_TANGENT] = STAGE_NEEDS_NORMALS | STAGE_NEEDS_TANGENTS,
         [ENGINE_SCREEN_TEXTURE] = STAGE_READS_SCREEN,
         [ENGINE_DEPTH_TEXTURE] = STAGE_READS_SCREEN,
+        [ENGINE_NORMAL_TEXTURE] = STAGE_READS_SCREEN,
         [ENGINE_VIEW_DEPTH_TEXTURE] = STAGE_READS_SCREEN,
         [ENGINE_REFLECTION_TEXTURE] = STAGE_MIRRORS,
         [ENGINE_REFLECTION_MATRIX] = STAGE_MIRRORS,

@@ -56,6 +56,7 @@
     X(SCREEN_TEXTURE, screenTexture, sampler2D, false)         /* the opaque objects */          \
     X(DEPTH_TEXTURE, depthTexture, sampler2D, false)           /* their window depth, in red */  \
     X(VIEW_DEPTH_TEXTURE, viewDepthTexture, sampler2D, false)  /* the same in metres */          \
+    X(NORMAL_TEXTURE, normalTexture, sampler2D, false)         /* their view normals, 0 to 1 */  \
     X(SHADOW_MAP, shadowMap, sampler2DShadow, false)           /* metres; lit outside the map */ \
     X(REFLECTION_TEXTURE, reflectionTexture, sampler2D, false) /* mirrored at the object's Y */  \
     X(BIAS_TABLE, biasTable, sampler2D, false)
