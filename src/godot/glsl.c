@@ -134,10 +134,6 @@ static void put_declaration(writer *out, const declaration *item) {
     }
     put_tokens(out, item->text);
     put_tokens(out, item->value);
-    if (item->uniform.is_color && !item->value.first && token_is(item->type, "vec4") &&
-        item->type + 2 == item->text.end) {
-        put(out, " = vec4(0, 0, 0, 1)");
-    }
     put(out, item->kind < DECLARES_FUNCTION ? ";" : "");
     if (token_has(item->name, IS_OVERRUN) && item->kind == DECLARES_UNIFORM) {
         put_array_reader(out, item, false);

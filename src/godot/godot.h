@@ -34,7 +34,7 @@ typedef struct {
 typedef struct {
     const char *name; /* the user's; the variable's differs where GLSL reserves the word */
     /* Its place among the program's variables, which gives its type, and its default if there
-     * is one. Without one it is zero, even for a matrix. */
+     * is one. Without one it is zero, even for a matrix, but a colour's alpha is 1. */
     int variable;
     godot_scope scope;
     bool is_color; /* source_color: texels are sRGB, and so are values unless they are global */

@@ -8,9 +8,7 @@ void failure_at_line(failure *error, const shader_file *file, int line, const ch
     const char *at = file->bytes;
     size_t left = file->size;
     for (int passed = 1; left > 0 && (passed < line || strchr(" \t\xef\xbb\xbf", *at)); left--) {
-        if (*at++ == '\n') {
-            passed++;
-        }
+        passed += ends_line(at++, left);
     }
     int length = 0;
     while ((size_t)length < left && !strchr("\r\n", at[length]) &&

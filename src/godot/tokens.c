@@ -186,7 +186,7 @@ static size_t gap_length(const char *text, token *next) {
     return length;
 }
 
-/* With a zero after it, and without a byte-order mark. */
+/* With a zero after it, no byte-order mark, and a line feed for each line's end. */
 static const char *plain_text(translation *work, const shader_file *file) {
     char *text = translation_allocate(work, file->size + 3);
     if (!text || file->size == 0) {
@@ -198,6 +198,11 @@ static const char *plain_text(translation *work, const shader_file *file) {
                     "%s: this is not UTF-8 text, which Godot needs; was it saved as UTF-16?",
                     file->name);
         return NULL;
+    }
+    for (size_t i = 0; i < file->size; i++) {
+        if (ends_line(text + i, file->size - i)) {
+            text[i] = '\n';
+        }
     }
     return strncmp(text, "\xef\xbb\xbf", 3) == 0 ? text + 3 : text;
 }

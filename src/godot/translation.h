@@ -140,6 +140,10 @@ static inline bool token_take(token **at, const char *text) {
     return is_it;
 }
 
+static inline bool ends_line(const char *at, size_t left) {
+    return at[0] == '\n' || (at[0] == '\r' && (left == 1 || at[1] != '\n'));
+}
+
 /* `words` has a space after each. */
 bool is_among(const char *text, const char *words);
 

@@ -106,6 +106,7 @@ static const char *const mistakes[][2] = {
     {SPATIAL "#define A(x) \\\n (x + b)\nconst float c = A(1.0);", ":4: Unknown identifier"},
     {SPATIAL "#if B\n#endif", "'B' is not defined"},
     {SPATIAL "#if 1\n", ":2: Unmatched conditional"},
+    {"shader_type spatial;\r// old\r#undef\r", ":3: Invalid 'undef' directive.\n    #undef"},
     {SPATIAL "#else\n", "Unmatched 'else'"},
     {SPATIAL "#if 0.5 > 1 / 2 && !false\n#error no water\n#endif", "#error no water"}};
 

@@ -1,5 +1,5 @@
 /* The setting is guessed from the names of the file and its uniforms, and from what it reads. The
- * settings and stand-in textures themselves are in settings.json. */
+ * settings and stand-ins themselves are in settings.json. */
 #include "scene/starter/godot_starter.h"
 
 #include "base/json_build.h"
@@ -107,11 +107,17 @@ static bool wants_stand_in(const godot_uniform *uniform, const shader_variable *
 static json_t *params_of(const json_t *settings, const char *setting,
                          const godot_shader *material) {
     json_t *params = json_object();
+    size_t colors = 0; /* Those that have no default would all be black. */
     for (int i = 0; i < material->uniform_count; i++) {
         const godot_uniform *uniform = &material->uniforms[i];
         const shader_variable *variable =
             &shader_interface_of(material->program)->variables[uniform->variable];
-        if (variable->role == VARIABLE_UNIFORM) {
+        if (variable->role == VARIABLE_UNIFORM && uniform->is_color && !variable->initial &&
+            !variable->length) {
+            const json_t *palette = json_object_get(json_object_get(settings, "palettes"), setting);
+            params =
+                with(params, uniform->name, json_incref(json_array_get(palette, colors++ % 3)));
+        } else if (variable->role == VARIABLE_UNIFORM) {
             params = with(params, uniform->name, default_of(variable));
         } else if (wants_stand_in(uniform, variable)) {
             json_t *value =
