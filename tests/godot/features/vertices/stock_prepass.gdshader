@@ -1,0 +1,4 @@
+shader_type spatial;
+void fragment() {
+    DEPTH = FRAGCOORD.z * 1.01;
+}
