@@ -71,19 +71,15 @@ static void rearrange(const picture_pair *pair, const picture_mistake *mistake) 
     }
 }
 
-static double unchanged(double value) {
-    return value;
-}
-
 static bool try_picture_mistakes(const picture_pair *pair, finding *found) {
     curve_table curve;
-    curve_table_fill(&curve, unchanged);
+    curve_table_fill(&curve, NULL);
     const expected_change change = {.curve = &curve};
     uint64_t fewest = count_unexplained(pair, change) / LEFT_OVER;
     const picture_mistake *best = NULL;
     for (const picture_mistake *mistake = picture_mistakes;
          mistake < picture_mistakes + PICTURE_MISTAKE_COUNT; mistake++) {
-        curve_table_fill(&curve, mistake->curve ? mistake->curve : unchanged);
+        curve_table_fill(&curve, mistake->curve);
         rearrange(pair, mistake);
         const uint64_t left = count_unexplained(pair, change);
         rearrange(pair, mistake);

@@ -85,6 +85,17 @@ double finding_ignored_share(const finding *found) {
     return (double)found->marked[MARK_IGNORED] / ((double)found->width * found->height);
 }
 
+static void page_data_free(page_data *page) {
+    if (page) {
+        text_free(&page->sides);
+        text_free(&page->sources);
+        text_free(&page->still);
+        text_free(&page->layers);
+        free(page->heat_map.data);
+        free(page);
+    }
+}
+
 enum { TEXTS_IN_FINDING = 7 + MAX_WRONG_OBJECTS + MAX_WARNINGS + 2 * MAX_NAMED_LINES };
 
 static void list_texts(finding *found, text *all[TEXTS_IN_FINDING]) {

@@ -78,14 +78,3 @@ bool page_describe_diff(finding *found, const tide_capture *expected, const tide
     side_of_limits(limits, found, &found->page->sides);
     return is_whole(found->page, error);
 }
-
-void page_data_free(page_data *page) {
-    if (page) {
-        text_free(&page->sides);
-        text_free(&page->sources);
-        text_free(&page->still);
-        text_free(&page->layers);
-        free(page->heat_map.data);
-        free(page);
-    }
-}

@@ -25,7 +25,4 @@ bool page_describe_check(finding *found, const scene *world, const tide_capture 
 bool page_describe_diff(finding *found, const tide_capture *expected, const tide_capture *actual,
                         const diff_limits *limits, failure *error);
 
-/* Accepts null. */
-void page_data_free(page_data *page);
-
 #endif

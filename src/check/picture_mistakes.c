@@ -88,6 +88,7 @@ void rearrange_depths(const picture_mistake *mistake, float *depths, int width, 
 
 void curve_table_fill(curve_table *table, double (*curve)(double)) {
     for (size_t i = 0; i < COUNT_OF(table->entries); i++) {
-        table->entries[i] = level_from_unit(curve((double)i * CURVE_SPACING / WHITE));
+        const double value = (double)i * CURVE_SPACING / WHITE;
+        table->entries[i] = level_from_unit(curve ? curve(value) : value);
     }
 }

@@ -35,6 +35,7 @@ typedef struct {
     uint16_t entries[WHITE / CURVE_SPACING + 2];
 } curve_table;
 
+/* A null curve changes nothing. */
 void curve_table_fill(curve_table *table, double (*curve)(double));
 
 static inline uint16_t curve_apply(const curve_table *table, int value) {

@@ -125,6 +125,44 @@ static void assert_edits_are_found(const char *path, const char *const (*cases)[
     }
 }
 
+static void what_engines_do_to_a_frame_is_named(void **state) {
+    (void)state;
+    static port_frame right;
+    static port_frame port;
+    draw(&right, sea_scene, "");
+    uint8_t(*const from)[4] = (void *)right.color;
+    uint8_t(*const to)[4] = (void *)port.color;
+    random_source source = {3};
+
+    port = right;
+    for (int i = 0; i < PIXELS; i++) {
+        const int noise = random_int(&source, 0, 3) == 0 ? 2 * random_int(&source, 0, 1) - 1 : 0;
+        to[i][1] = (uint8_t)min_int(from[i][1] + noise, 255);
+    }
+    assert_diagnosis(&port, sea_scene, "dithered in capture");
+
+    port = right;
+    for (int i = PIXELS / 2; i < PIXELS; i++) {
+        for (int c = 0; c < 4; c++) {
+            to[i][c] = (uint8_t)((from[i][c] * 160 + 127) / 255);
+        }
+    }
+    assert_diagnosis(&port, sea_scene, "premultiplied_alpha in capture");
+
+    static const double to_p3[3][3] = {
+        {0.8225, 0.1775, 0}, {0.0332, 0.9668, 0}, {0.0171, 0.0724, 0.9105}};
+    port = right;
+    for (int i = 0; i < 3 * PIXELS; i++) {
+        double light = 0;
+        for (int c = 0; c < 3; c++) {
+            light += to_p3[i % 3][c] * srgb_decode(from[i / 3][c] / 255.0);
+        }
+        to[i / 3][i % 3] = (uint8_t)(255 * srgb_encode(light) + 0.5);
+    }
+    assert_diagnosis(&port, sea_scene,
+                     "wide_gamut in shading: the frame was converted to Display P3");
+}
+
 static void values_are_fitted(void **state) {
     (void)state;
     static const char *const cases[][2] = {
@@ -348,6 +386,7 @@ static void the_answer_does_not_depend_on_threads(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(values_are_fitted),
+                                       cmocka_unit_test(what_engines_do_to_a_frame_is_named),
                                        cmocka_unit_test(edits_of_the_scene_are_named),
                                        cmocka_unit_test(the_nearest_of_equal_times_is_named),
                                        cmocka_unit_test(an_odd_time_is_still_named_time),

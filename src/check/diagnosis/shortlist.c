@@ -50,7 +50,11 @@ static bool judge_forgivingly(comparison *compared, const variant *what) {
     if (!forgiven.color) {
         return FAIL_MEMORY(compared->error);
     }
-    forgive_rounding(what->curve, compared->reference.color, capture, forgiven.color);
+    /* A gamut's matrix hands the rounding on about as it is. */
+    curve_table plain;
+    curve_table_fill(&plain, NULL);
+    forgive_rounding(what->curve ? what->curve : &plain, compared->reference.color, capture,
+                     forgiven.color);
     compared->capture = compared->outliers.capture = &forgiven;
     const bool succeeded = judge_variant(compared, what);
     compared->capture = compared->outliers.capture = capture;
@@ -60,9 +64,9 @@ static bool judge_forgivingly(comparison *compared, const variant *what) {
 
 bool candidate_judge(comparison *compared, candidate *guess) {
     const variant what = candidate_variant(guess);
-    guess->is_judged =
-        comparison_draw_reference(compared, &what) &&
-        (what.curve ? judge_forgivingly(compared, &what) : judge_variant(compared, &what));
+    guess->is_judged = comparison_draw_reference(compared, &what) &&
+                       (what.curve || what.gamut ? judge_forgivingly(compared, &what)
+                                                 : judge_variant(compared, &what));
     guess->wrong = compared->wrong;
     return guess->is_judged;
 }

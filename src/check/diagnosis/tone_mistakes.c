@@ -32,8 +32,8 @@ static void gather(cause_search *search, pixel_pairs *pairs) {
     scene plain = *search->base->world;
     plain.tone.present = false;
     const size_t width = (size_t)plain.width;
-    float(*light)[4] = malloc(width * (size_t)plain.height * sizeof *light);
-    float *depth = malloc(width * (size_t)plain.height * sizeof *depth);
+    float(*light)[4] = calloc(width * (size_t)plain.height, sizeof *light);
+    float *depth = calloc(width * (size_t)plain.height, sizeof *depth);
     const frame_request request = {.layers = {[LAYER_LINEAR] = {light, width * sizeof *light},
                                               [LAYER_DEPTH] = {depth, width * sizeof *depth}},
                                    .variation = &search->base->mistakes,

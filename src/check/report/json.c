@@ -67,7 +67,7 @@ static json_t *with_parts(json_t *result, const finding *found) {
                                     &found->unlit};
     json_t *judged = json_array();
     for (tide_capture_part part = 0; (int)part < CAPTURE_PART_COUNT; part++) {
-        if (finding_judged(found, part)) {
+        if (tallies[part] && finding_judged(found, part)) {
             const char *unit = part == TIDE_CAPTURE_DEPTH ? "metres" : "levels";
             result = with(result, keys[part], tally_json(tallies[part], unit));
             judged = followed_by(judged, json_string(keys[part]));

@@ -38,6 +38,10 @@ static const trial single_cause_trials[SINGLE_CAUSE_TRIALS] = {
     {EXCUSE_FLOAT_ERROR, 0, .rounding = -1},
     {EXCUSE_FLOAT_ERROR, HAS_WAVES | HAS_PROGRAMS, .sine = 1, .arithmetic.size = 1},
     {EXCUSE_FLOAT_ERROR, HAS_WAVES | HAS_PROGRAMS, .sine = -1, .arithmetic.size = -1},
+    {EXCUSE_FLOAT_ERROR, HAS_WAVES | HAS_PROGRAMS, .sine = 1,
+     .arithmetic = {.size = 1, .opposes_cosine = true}},
+    {EXCUSE_FLOAT_ERROR, HAS_WAVES | HAS_PROGRAMS, .sine = -1,
+     .arithmetic = {.size = -1, .opposes_cosine = true}},
     {EXCUSE_FLOAT_ERROR, HAS_PROGRAMS, .arithmetic.has_other_derivatives = true},
     {EXCUSE_UNDETERMINED, HAS_PROGRAMS, .arithmetic.undefined = UNDEFINED_AS_NAN},
     {EXCUSE_UNDETERMINED, HAS_PROGRAMS, .arithmetic.undefined = UNDEFINED_AS_ZERO},
@@ -87,11 +91,11 @@ trial trial_at(int index) {
     errors.mip_level = next_amount(&state);
     errors.mip_level *= errors.mip_level < 0 ? 0.5f : 1;
     errors.sine = errors.size * next_amount(&state);
-    errors.arithmetic =
-        (shader_errors){errors.size, errors.seed,
-                        .undefined = errors.seed % 7 < 4 ? (undefined_result)(errors.seed % 7)
-                                                         : UNDEFINED_AS_REFERENCE,
-                        .has_other_derivatives = errors.seed % 3 == 0};
+    errors.arithmetic = (shader_errors){
+        errors.size, errors.seed,
+        .undefined =
+            errors.seed % 7 < 4 ? (undefined_result)(errors.seed % 7) : UNDEFINED_AS_REFERENCE,
+        .has_other_derivatives = errors.seed % 3 == 0, .opposes_cosine = errors.seed & 4};
     return errors;
 }
 

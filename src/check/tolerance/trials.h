@@ -17,7 +17,7 @@ typedef struct {
 } trial;
 
 /* The first trials each model one cause. The rest draw every cause at random. */
-enum { EDGE_TRIALS = 4, SINGLE_CAUSE_TRIALS = 33, ALL_TRIALS = 256 };
+enum { EDGE_TRIALS = 4, SINGLE_CAUSE_TRIALS = 35, ALL_TRIALS = 256 };
 
 /* How many may go by without effect before the search for a few pixels' values ends. */
 enum { TRIAL_PATIENCE = 64 };

@@ -40,9 +40,9 @@ static bool run_trial(comparison *compared, const drawing *order) {
 }
 
 static void excuse_slivers(comparison *compared, const variant *what) {
-    const bool has_facets = variant_features(what) & HAS_FACETS;
+
     if (outliers_excuse_slivers(&compared->outliers, comparison_expected(compared), compared->wrong,
-                                has_facets)) {
+                                variant_features(what))) {
         compared->wrong = 0;
     }
 }
