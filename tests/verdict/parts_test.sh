@@ -22,8 +22,8 @@ test_depth_alone_is_judged_and_fitted() {
     cd "$scratch" || exit
     draw -o lit.png --depth right.exr --set sun.energy=0.5
     judged 0 'judged   depth; not the lighting or any colour' --depth right.exr
-    draw -o lit.png --depth wrong.exr --set sea.gravity=9.81
-    judged 1 'parameter: sea.gravity is 9.81' --depth wrong.exr
+    draw -o lit.png --depth wrong.exr --set sea.gravity=10
+    judged 1 'parameter: sea.gravity is 10,' --depth wrong.exr
 }
 
 test_normals_and_base_colour_are_judged_without_the_light() {

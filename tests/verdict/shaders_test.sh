@@ -13,7 +13,7 @@ END
     cat >"$1.frag" <<END
 in vec2 p; out vec4 color; uniform float time;
 void main() {
-    float green = 0.5 + 0.4 * sin(p.x + time);
+    float green = 0.5 + 0.4 * sin(p.x);
     float red = $2;
     color = vec4(red, green, 0.3, 1.0);
 }

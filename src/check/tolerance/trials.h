@@ -19,9 +19,6 @@ typedef struct {
 /* The first trials each model one cause. The rest draw every cause at random. */
 enum { EDGE_TRIALS = 4, SINGLE_CAUSE_TRIALS = 35, ALL_TRIALS = 256 };
 
-/* How many may go by without effect before the search for a few pixels' values ends. */
-enum { TRIAL_PATIENCE = 64 };
-
 trial trial_at(int index);
 
 static inline bool trial_applies(const trial *errors, unsigned features) {

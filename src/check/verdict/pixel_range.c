@@ -1,7 +1,12 @@
 #include "check/verdict/pixel_range.h"
 
-typedef struct {
-    renderer *drawer;
+enum {
+/* Trials in a row that widen nothing. A check, which knows what it is looking for, goes on longer. */
+PATIENCE = 36,
+SENSITIVE = 4 * LEVEL
+};
+
+typedef struct { renderer *drawer;
     failure *error;
     drawing order;
     canvas target;
@@ -36,7 +41,7 @@ static int range_width(const pixel_survey *survey) {
 
 static bool include_trials(pixel_survey *survey, int first, int end) {
     const unsigned features = variant_features(survey->order.what);
-    for (int index = first, idle = 0; index < end && idle < TRIAL_PATIENCE; index++) {
+    for (int index = first, idle = 0; index < end && idle < PATIENCE; index++) {
         const int before = range_width(survey);
         survey->order.errors = trial_at(index);
         if (trial_applies(&survey->order.errors, features) &&
@@ -52,7 +57,7 @@ static bool include_trials(pixel_survey *survey, int first, int end) {
 /* The seeded trials are drawn only where single causes show the pixel to be sensitive. */
 static bool include_all_trials(pixel_survey *survey) {
     return include_trials(survey, 0, SINGLE_CAUSE_TRIALS) &&
-           (range_width(survey) <= LEVEL ||
+           (range_width(survey) <= SENSITIVE ||
             include_trials(survey, SINGLE_CAUSE_TRIALS, ALL_TRIALS));
 }
 
@@ -68,7 +73,7 @@ static bool include_every_gpu(pixel_survey *survey) {
             survey->order.gpu.options[choice] = option;
             succeeded =
                 include_drawing(survey, gpu_excuse(&survey->order.gpu, &(gpu_model){0})) &&
-                (levels_distance(survey->target.color[survey->pixel], reference) <= LEVEL / 2 ||
+                (levels_distance(survey->target.color[survey->pixel], reference) <= LEVEL ||
                  include_all_trials(survey));
         }
     }

@@ -16,7 +16,8 @@ enum {
        ranges are doubled. */
     STRETCHED_SHARE = 16,
     FEW_BLOCKS = 8, /* a small facet may lie in four */
-    FEW_WRONG = 32,
+    PATIENCE_WITH_FEW = 64,
+FEW_WRONG = 32,
     FEW_WRONG_SHARE = 4096, /* or one pixel in this many, where that is more */
 
 };
@@ -106,7 +107,7 @@ static bool try_combinations(comparison *compared, const variant *what) {
             milestone = compared->wrong;
             idle = 0;
         } else if (++idle >= (compared->wrong <= few || compared->blocks.chosen_count <= FEW_BLOCKS
-                                  ? TRIAL_PATIENCE
+                                  ? PATIENCE_WITH_FEW
                                   : PATIENCE)) {
             break;
         }
