@@ -54,14 +54,19 @@ static bool looks_like_its_surroundings(const outlier_list *list, const canvas *
                                              is_at_step ? EDGE_ON_DEPTH : STRAY_DEPTH));
 }
 
+/* A trial flipped the pixel's colour, to within half of that flip of the capture's. */
+static bool was_nearly_reached(const outlier_list *list, const outlier *one) {
+const int width = levels_distance(one->low, one->high);
+return (one->state & IS_STRAY) == IS_STRAY_COLOR && width >= EDGE_CONTRAST && levels_gap(list->capture->color[outlier_pixel(list, one)], one->low, one->high) <= width / 2;
+}
+
 static size_t allowance(const outlier_list *list) {
     size_t edges = 0;
-    bool has_flipped = false; /* a trial moved a wrong pixel, though not far enough */
+    bool has_flipped = false;
     for (size_t i = 0; i < list->count; i++) {
         const outlier *one = &list->items[i];
         edges += one->reason == EXCUSE_EDGE || one->reason == EXCUSE_DEPTH_TIE;
-        has_flipped |=
-            (one->state & IS_WRONG) && levels_distance(one->low, one->high) >= EDGE_CONTRAST;
+        has_flipped |= was_nearly_reached(list, one);
     }
     const size_t allowed = edges > 0 || has_flipped ? LEAST_SLIVERS + edges / EDGES_PER_SLIVER : 0;
     return allowed < MOST_SLIVERS ? allowed : MOST_SLIVERS;
