@@ -1,5 +1,5 @@
-/* Multisampling left on. The renderer takes one sample a pixel, so the verdict cannot try this; the
- * mean of frames drawn at each sample's place comes close enough to tell. */
+/* Anti-aliasing left on: multisampling, which the renderer can draw, or a larger frame scaled down,
+ * which the mean of frames drawn at each sample's place comes close to. */
 #include "check/diagnosis/mistakes.h"
 
 enum { MOST_SAMPLES = 8, LEAST_PIXELS = 50 };
@@ -80,6 +80,50 @@ static double share_explained(cause_search *search, candidate *guess, size_t pat
     return count < LEAST_PIXELS ? 0 : (double)count_close(search, means, count) / (double)count;
 }
 
+/* Whether it removes half of the misfit, wherever a GPU puts its samples and however it resolves.
+ */
+static bool samples_fit(cause_search *search, const candidate *guess) {
+    const gpu_model assumed = search->gpu;
+    bool fits = false;
+    for (int k = 0; k < 4 && !fits; k++) {
+        search->gpu.options[CHOICE_SAMPLE_PLACES] = k % 2;
+        search->gpu.options[CHOICE_RESOLVE] = k / 2;
+        fits = search_gain(search, search_score(search, guess).sharp) >= 0.5;
+    }
+    search->gpu = assumed;
+    return fits;
+}
+
+/* Alpha to coverage is one of an object's switches. */
+static bool samples_fit_with_a_switch(cause_search *search, const candidate *guess,
+                                      const scene_object *object) {
+    bool fits = false;
+    for (int p = 0; p < object->stage->param_count && !fits; p++) {
+        double *value = object->values[p].number;
+        if (object->stage->params[p].type == PARAM_BOOL && *value == 0) {
+            *value = 1;
+            fits = samples_fit(search, guess);
+            *value = 0;
+        }
+    }
+    return fits;
+}
+
+static bool looks_multisampled(cause_search *search) {
+    candidate *guess = search_propose(search, NULL, 0);
+    bool fits = false;
+    for (int samples = 2; guess && samples <= MOST_SAMPLES && !fits; samples *= 2) {
+        guess->world->samples = samples;
+        fits = samples_fit(search, guess);
+        for (int k = 0; k < search->object_count && samples == 4 && !fits; k++) {
+            fits = samples_fit_with_a_switch(search, guess,
+                                             &guess->world->objects[search->objects[k]]);
+        }
+    }
+    candidate_free(guess);
+    return fits;
+}
+
 bool looks_antialiased(cause_search *search) {
     if (!search->compared->capture->has_color) {
         return false;
@@ -95,5 +139,5 @@ bool looks_antialiased(cause_search *search) {
     }
     free(means);
     candidate_free(guess);
-    return best >= ENOUGH_PIXELS;
+    return best >= ENOUGH_PIXELS || looks_multisampled(search);
 }

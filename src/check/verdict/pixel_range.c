@@ -1,12 +1,14 @@
 #include "check/verdict/pixel_range.h"
 
 enum {
-/* Trials in a row that widen nothing. A check, which knows what it is looking for, goes on longer. */
-PATIENCE = 36,
-SENSITIVE = 4 * LEVEL
+    /* Trials in a row that widen nothing. A check, which knows what it is looking for, goes on
+       longer. */
+    PATIENCE = 36,
+    SENSITIVE = 4 * LEVEL
 };
 
-typedef struct { renderer *drawer;
+typedef struct {
+    renderer *drawer;
     failure *error;
     drawing order;
     canvas target;
@@ -71,10 +73,9 @@ static bool include_every_gpu(pixel_survey *survey) {
         for (int option = 1; option < gpu_option_count(choice, features) && succeeded; option++) {
             survey->order.gpu = (gpu_model){0};
             survey->order.gpu.options[choice] = option;
-            succeeded =
-                include_drawing(survey, gpu_excuse(&survey->order.gpu, &(gpu_model){0})) &&
-                (levels_distance(survey->target.color[survey->pixel], reference) <= LEVEL ||
-                 include_all_trials(survey));
+            succeeded = include_drawing(survey, gpu_excuse(&survey->order.gpu, &(gpu_model){0})) &&
+                        (levels_distance(survey->target.color[survey->pixel], reference) <= LEVEL ||
+                         include_all_trials(survey));
         }
     }
     return succeeded;

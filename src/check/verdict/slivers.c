@@ -56,8 +56,10 @@ static bool looks_like_its_surroundings(const outlier_list *list, const canvas *
 
 /* A trial flipped the pixel's colour, to within half of that flip of the capture's. */
 static bool was_nearly_reached(const outlier_list *list, const outlier *one) {
-const int width = levels_distance(one->low, one->high);
-return (one->state & IS_STRAY) == IS_STRAY_COLOR && width >= EDGE_CONTRAST && levels_gap(list->capture->color[outlier_pixel(list, one)], one->low, one->high) <= width / 2;
+    const int width = levels_distance(one->low, one->high);
+    return (one->state & IS_STRAY) == IS_STRAY_COLOR && width >= EDGE_CONTRAST &&
+           levels_gap(list->capture->color[outlier_pixel(list, one)], one->low, one->high) <=
+               width / 2;
 }
 
 static size_t allowance(const outlier_list *list) {

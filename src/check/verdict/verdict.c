@@ -17,7 +17,7 @@ enum {
     STRETCHED_SHARE = 16,
     FEW_BLOCKS = 8, /* a small facet may lie in four */
     PATIENCE_WITH_FEW = 64,
-FEW_WRONG = 32,
+    FEW_WRONG = 32,
     FEW_WRONG_SHARE = 4096, /* or one pixel in this many, where that is more */
 
 };
