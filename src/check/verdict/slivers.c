@@ -12,11 +12,6 @@ enum {
     /* A limit on each part of the frame, so that edges elsewhere cannot pay for a local fault. */
     DISTRICT = 16,
     MOST_IN_DISTRICT = 5,
-    /* A shader's step or discard makes edges of its own. Shell grass on an H200 left one of those
-       pixels for every 5 that trials explained, and 1 in 860 of the frame. */
-    FLIPS_PER_SLIVER = 4,
-    FRAME_PER_SLIVER = 512,
-    THRESHOLD_CROWDING = 4,
     FACET_CONTRASTS = 4,
     EDGE_CONTRAST = 3 * LEVEL /* less is not an edge */
 };
@@ -74,16 +69,6 @@ static size_t allowance(const outlier_list *list) {
     return allowed < MOST_SLIVERS ? allowed : MOST_SLIVERS;
 }
 
-static size_t threshold_allowance(const outlier_list *list) {
-    int flips = 0;
-    for (const outlier *one = list->items; one < list->items + list->count; one++) {
-        flips += one->reason != MARK_SAME && one->reason != EXCUSE_UNDETERMINED &&
-                 !(one->state & IS_WRONG);
-    }
-    const int of_frame = list->capture->width * list->capture->height / FRAME_PER_SLIVER;
-    return (size_t)min_int(min_int(flips / FLIPS_PER_SLIVER, of_frame), MOST_SLIVERS);
-}
-
 /* Itself included. */
 static int count_near(outlier *const *slivers, size_t count, const outlier *one, int reach) {
     int found = 0;
@@ -96,9 +81,7 @@ static int count_near(outlier *const *slivers, size_t count, const outlier *one,
 bool outliers_excuse_slivers(outlier_list *list, const canvas *expected, size_t wrong_count,
                              unsigned features) {
     const bool has_facets = features & HAS_FACETS;
-    const size_t of_thresholds = features & HAS_PROGRAMS ? threshold_allowance(list) : 0;
-    const int crowding = wrong_count <= of_thresholds ? THRESHOLD_CROWDING : 1;
-    if (wrong_count > allowance(list) && wrong_count > of_thresholds) {
+    if (wrong_count > allowance(list)) {
         return false;
     }
     outlier *slivers[MOST_SLIVERS];
@@ -114,8 +97,8 @@ bool outliers_excuse_slivers(outlier_list *list, const canvas *expected, size_t 
         slivers[count++] = one;
     }
     for (size_t k = 0; k < count; k++) {
-        if (count_near(slivers, count, slivers[k], REACH) > crowding * MOST_SIDE_BY_SIDE ||
-            count_near(slivers, count, slivers[k], DISTRICT) > crowding * MOST_IN_DISTRICT) {
+        if (count_near(slivers, count, slivers[k], REACH) > MOST_SIDE_BY_SIDE ||
+            count_near(slivers, count, slivers[k], DISTRICT) > MOST_IN_DISTRICT) {
             return false;
         }
     }
