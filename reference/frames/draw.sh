@@ -5,7 +5,7 @@ set -euo pipefail
 
 tidemark=$1
 folder=$2
-for scene in scenes/*.json; do
+for scene in scenes/*.json scenes/godot/*.json; do
     name=$(basename "$scene" .json)
     "$tidemark" render "$scene" -o "$folder/$name.png" --depth - | sha256sum | sed "s/-\$/$name depth/"
     "$tidemark" render "$scene" -o - --frames 1 | sha256sum | sed "s/-\$/$name color/"
