@@ -42,12 +42,24 @@ static void check_scenes(void **state) {
     tide_context_free(context);
 }
 
+static void with_alpha_to_coverage(void **state) {
+    (void)state;
+    const char *path = "tests/model/features/cut-outs.json";
+    tide_context *context = create_context();
+    tide_scene *world = load_scene(context, path);
+    assert_ok(context, tide_scene_set(context, world, "samples", "4"));
+    assert_ok(context, tide_scene_set(context, world, "tufts.alpha_to_coverage", "true"));
+    check_scene(context, world, path);
+    tide_context_free(context);
+}
+
 int main(void) {
     static char benchmark[] = "bench/scenes/*.json";
     static char features[] = "tests/model/features/*.json";
     const struct CMUnitTest tests[] = {
         {"on the benchmark's scenes", check_scenes, .initial_state = benchmark},
         {"with every feature", check_scenes, .initial_state = features},
+        cmocka_unit_test(with_alpha_to_coverage),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
