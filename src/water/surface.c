@@ -2,33 +2,38 @@
 
 #include "base/threads.h"
 
-static const scene_object *first_of_kind(const scene *world, bool with_shader,
-                                         const warning_sink *warnings) {
-    const scene_object *found = NULL;
+static bool is_built_in_ocean(const scene_object *object) {
+    return ocean_kind_of(object) != NOT_AN_OCEAN;
+}
+
+/* A built-in ocean if there is one, or else an object with a shader. */
+static const scene_object *first_water(const scene *world, const warning_sink *warnings) {
+    bool has_ocean = false;
+    for (int i = 0; i < world->object_count; i++) {
+        has_ocean |= is_built_in_ocean(&world->objects[i]);
+    }
+    int first = -1;
     for (int i = 0; i < world->object_count; i++) {
         const scene_object *object = &world->objects[i];
-        const bool is_of_kind =
-            with_shader ? object->text != NULL : ocean_kind_of(object) != NOT_AN_OCEAN;
-        if (!is_of_kind) {
+        if (has_ocean ? !is_built_in_ocean(object) : !object->text) {
             continue;
         }
-        if (found) {
+        if (first >= 0) {
             warn_user(
                 warnings,
                 "no ocean was named, so the answer is for the first, \"%s\", and not for \"%s\"",
-                found->name, object->name);
+                world->objects[first].name, object->name);
             break;
         }
-        found = object;
+        first = i;
     }
-    return found;
+    return first < 0 ? NULL : &world->objects[first];
 }
 
 static const scene_object *find_water(const scene *world, const char *name,
                                       const warning_sink *warnings, failure *error) {
     const scene_object *object =
-        name ? scene_find_object(world, name) : first_of_kind(world, false, warnings);
-    object = object || name ? object : first_of_kind(world, true, warnings);
+        name ? scene_find_object(world, name) : first_water(world, warnings);
     if (!object && name) {
         failure_set(error, TIDE_ERROR_INPUT, "the scene has no object named \"%s\"", name);
     } else if (!object) {
