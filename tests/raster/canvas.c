@@ -208,9 +208,9 @@ const int *count_coverage(mesh *shape) {
     return counts;
 }
 
-void assert_near(float got, double expected, double tolerance) {
-    if (!(fabs((double)got - expected) <= tolerance)) {
-        fail_msg("%.9g is not within %g of %.9g", (double)got, tolerance, expected);
+void assert_near(double got, double expected, double tolerance) {
+    if (!(fabs(got - expected) <= tolerance)) {
+        fail_msg("%.9g is not within %g of %.9g", got, tolerance, expected);
     }
 }
 

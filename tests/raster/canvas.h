@@ -61,7 +61,7 @@ void draw_or_fail(renderer *drawer, const scene *world, const frame_request *req
 void assert_same_surfaces(const drawing *first, const drawing *second, pixel_region within);
 #define WHOLE_FRAME ((pixel_region){0, 0, WIDTH, HEIGHT})
 
-void assert_near(float got, double expected, double tolerance);
+void assert_near(double got, double expected, double tolerance);
 
 /* The vertex that is seen at (x, y) pixels, facing roughly toward the camera. */
 mesh_vertex vertex_seen_at(random_source *random, double x, double y, double depth);

@@ -25,12 +25,6 @@ static scene *landscape(const char *color_space) {
         color_space, ALBEDO);
 }
 
-static void assert_near(double value, double expected, double tolerance) {
-    if (!(fabs(value - expected) <= tolerance)) {
-        fail_msg("%.9g is not within %g of %.9g", value, tolerance, expected);
-    }
-}
-
 static void check_color(const drawing *drawn, int i, bool linear) {
     for (int channel = 0; channel < 3; channel++) {
         const double light = clamp_double((double)drawn->linear[i][channel], 0, 1);
