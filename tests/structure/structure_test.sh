@@ -40,6 +40,50 @@ test_dependencies_run_one_way() {
     done
 }
 
+# A stage declares what it needs, by its traits and its parameters' roles.
+test_general_code_knows_no_stage() {
+    local general=(src/raster src/frame src/check '--include=*.[ch]') stages params
+    "$TIDEMARK" stages >"$scratch/stages"
+    stages=$(sed -n 's/^\([a-z_]*\): .*/\1/p' "$scratch/stages" | paste -sd '|')
+    params=$(awk '/^  [a-z]/ { print $1 }' "$scratch/stages" | paste -sd '|')
+    [[ $stages == *waterfall* && $params == *flow_speed* ]]
+    expect_none "a stage or parameter is named" grep -rnE "\"($stages|$params)\"" "${general[@]}"
+    expect_none "a stage's own code is used" grep -rnE "^[^/]*\\b($stages)_[a-z]" "${general[@]}"
+    expect_none "a parameter is found by name" grep -rnE '\bobject_param\(.*"' "${general[@]}"
+    # These two hand the table to a shader that declares it, like any other input.
+    expect_none "a stage's table is read" grep -rnE '\bbias_table|BIAS_LEVELS|[>.]bias\.|scene/bias\.h' \
+        "${general[@]}" --exclude=engine_values.c --exclude=shader_textures.c
+}
+
+# calls_within FOLDER: prints "caller callee" for its files, from the names in their objects.
+calls_within() {
+    local source objects
+    find "$1" -name '*.c' | while read -r source; do
+        objects=("$BUILD/obj/${source%%.*}".*o)
+        nm --extern-only --portability "${objects[0]}" | sed "s|^|$source |"
+    done | awk '
+        $3 == "U" { used[$1 " " $2]; next }
+        { home[$2] = $1 }
+        END {
+            for (use in used) {
+                split(use, part)
+                if (part[2] in home) print part[1], home[part[2]]
+            }
+        }' | sort -u
+}
+
+test_calls_in_check_go_one_way() {
+    calls_within src/check >"$scratch/calls"
+    [[ -s $scratch/calls ]]
+    tsort "$scratch/calls" >/dev/null
+}
+
+test_no_two_files_of_frame_call_each_other() {
+    calls_within src/frame >"$scratch/calls"
+    [[ -s $scratch/calls ]]
+    expect_none "these call each other" grep -Fxf <(awk '{ print $2, $1 }' "$scratch/calls") "$scratch/calls"
+}
+
 test_the_rasterizer_knows_only_the_data_of_assets() {
     expect_none "the rasterizer must not see whole scenes" \
         grep -rnP '#include "scene/(?!assets\.h|params\.h|textures/)' src/raster
