@@ -3,7 +3,7 @@
 # makes the builds.
 source tests/support/harness.sh
 
-scenes=(tests/data/g*/*/scene.json scenes/*.json examples/pond.json tests/builds/multisampled.json)
+scenes=(tests/data/g*/*/scene.json scenes/*.json scenes/godot/*.json examples/pond.json tests/builds/multisampled.json)
 width=331
 height=187
 

@@ -6,6 +6,7 @@
  *     snapshot save SCENE WIDTH HEIGHT >FILE       snapshot draw ISA <FILE >RAW-COLOUR-AND-DEPTH */
 #include "frame/renderer.h"
 #include "scene/load.h"
+#include "scene/shaders/compiled_text.h"
 #include "scene/shaders/text_stage.h"
 #include "shader/program/program.h"
 
@@ -100,8 +101,19 @@ static shader *carry_program(bool saving, const shader *original) {
     return program;
 }
 
+static const compiled_text *carry_code(bool saving, const compiled_text *original) {
+    compiled_text *code = carry(saving, original, sizeof *code);
+    godot_shader *material = carry(saving, code->material, sizeof *material);
+    if (material) {
+        material->uniforms = CARRY_ARRAY(saving, material->uniforms, material->uniform_count);
+    }
+    code->material = material;
+    return code;
+}
+
 static const text_stage *carry_text(bool saving, const text_stage *original) {
     text_stage *text = carry(saving, original, sizeof *text);
+    text->code = carry_code(saving, text->code);
     text->program = carry_program(saving, text->program);
     text->sources = CARRY_ARRAY(saving, text->sources, text->program->interface.variable_count);
     param_spec *params = CARRY_ARRAY(saving, text->schema.params, text->schema.param_count);
