@@ -41,7 +41,7 @@ test_bench_reports_its_keys() {
     expect_text "$scratch/stdout" reflection
     jq -e '
         keys_unsorted == ["width", "height", "isa", "threads", "frames", "median_ms", "min_ms",
-            "max_ms", "serial_share", "peak_memory_mb", "frame", "passes"]
+            "max_ms", "serial_share", "peak_memory_mb", "frame", "passes", "lines"]
         and ([.frame, .passes[]] | all(keys_unsorted == ["name", "wall_ms", "vertex_ms",
             "binning_ms", "setup_ms", "raster_ms", "shade_ms", "resolve_ms", "triangles_in",
             "triangles_culled", "triangles_clipped", "triangles_non_finite", "triangles_drawn",

@@ -94,7 +94,16 @@ static bool samples_fit(cause_search *search, const candidate *guess) {
     return fits;
 }
 
-/* Alpha to coverage is one of an object's switches. */
+static bool fits_with_one_sample(cause_search *search, const candidate *guess) {
+    const int samples = guess->world->samples;
+    guess->world->samples = 1;
+    const bool fits = search_gain(search, search_score(search, guess).sharp) >= 0.5;
+    guess->world->samples = samples;
+    return fits;
+}
+
+/* Alpha to coverage is one of an object's switches. One that fits without the samples too is a
+ * mistake of its own. */
 static bool samples_fit_with_a_switch(cause_search *search, const candidate *guess,
                                       const scene_object *object) {
     bool fits = false;
@@ -102,7 +111,7 @@ static bool samples_fit_with_a_switch(cause_search *search, const candidate *gue
         double *value = object->values[p].number;
         if (object->stage->params[p].type == PARAM_BOOL && *value == 0) {
             *value = 1;
-            fits = samples_fit(search, guess);
+            fits = samples_fit(search, guess) && !fits_with_one_sample(search, guess);
             *value = 0;
         }
     }

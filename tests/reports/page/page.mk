@@ -6,7 +6,7 @@ $(PAGE_TESTS)/node_modules: $(PAGE_TESTS)/package-lock.json
 	cd $(PAGE_TESTS) && npm ci --ignore-scripts --no-audit --no-fund
 	@touch $@
 
-tests/reports/page_test.sh: | $(PAGE_TESTS)/node_modules
+test-programs: $(if $(filter tests/reports/page_test.sh,$(CHOSEN_TESTS)),$(PAGE_TESTS)/node_modules)
 
 PAGE_SOURCES := $(PAGE_FILES) $(wildcard $(PAGE_TESTS)/*.js)
 
