@@ -7,6 +7,8 @@ enum { MOST_SAMPLES = 8, LEAST_PIXELS = 50 };
 /* Of the pixels that are plainly off, the mean must come this close to this many. */
 #define CLOSE_SHARE 0.4
 #define ENOUGH_PIXELS 0.8
+/* The share of the misfit that drawing with samples must remove. */
+#define ENOUGH_GAIN 0.5
 
 /* In sixteenths of a pixel: the standard patterns of Direct3D and Vulkan, and a square grid. */
 static const struct {
@@ -80,30 +82,22 @@ static double share_explained(cause_search *search, candidate *guess, size_t pat
     return count < LEAST_PIXELS ? 0 : (double)count_close(search, means, count) / (double)count;
 }
 
-/* Whether it removes half of the misfit, wherever a GPU puts its samples and however it resolves.
+/* The most of the misfit that it removes, wherever a GPU puts its samples and however it resolves.
  */
-static bool samples_fit(cause_search *search, const candidate *guess) {
+static double best_gain(cause_search *search, const candidate *guess) {
     const gpu_model assumed = search->gpu;
-    bool fits = false;
-    for (int k = 0; k < 4 && !fits; k++) {
+    double best = 0;
+    for (int k = 0; k < (guess->world->samples > 1 ? 4 : 1); k++) {
         search->gpu.options[CHOICE_SAMPLE_PLACES] = k % 2;
         search->gpu.options[CHOICE_RESOLVE] = k / 2;
-        fits = search_gain(search, search_score(search, guess).sharp) >= 0.5;
+        best = fmax(best, search_gain(search, search_score(search, guess).sharp));
     }
     search->gpu = assumed;
-    return fits;
+    return best;
 }
 
-static bool fits_with_one_sample(cause_search *search, const candidate *guess) {
-    const int samples = guess->world->samples;
-    guess->world->samples = 1;
-    const bool fits = search_gain(search, search_score(search, guess).sharp) >= 0.5;
-    guess->world->samples = samples;
-    return fits;
-}
-
-/* Alpha to coverage is one of an object's switches. One that fits without the samples too is a
- * mistake of its own. */
+/* Alpha to coverage is one of an object's switches: one that helps only together with samples.
+ * Which samples an alpha covers is each GPU's own choice, so it need not help as much. */
 static bool samples_fit_with_a_switch(cause_search *search, const candidate *guess,
                                       const scene_object *object) {
     bool fits = false;
@@ -111,7 +105,10 @@ static bool samples_fit_with_a_switch(cause_search *search, const candidate *gue
         double *value = object->values[p].number;
         if (object->stage->params[p].type == PARAM_BOOL && *value == 0) {
             *value = 1;
-            fits = samples_fit(search, guess) && !fits_with_one_sample(search, guess);
+            guess->world->samples = 1;
+            const bool helps_alone = best_gain(search, guess) > 0;
+            guess->world->samples = 4;
+            fits = !helps_alone && best_gain(search, guess) >= ENOUGH_GAIN / 2;
             *value = 0;
         }
     }
@@ -123,7 +120,7 @@ static bool looks_multisampled(cause_search *search) {
     bool fits = false;
     for (int samples = 2; guess && samples <= MOST_SAMPLES && !fits; samples *= 2) {
         guess->world->samples = samples;
-        fits = samples_fit(search, guess);
+        fits = best_gain(search, guess) >= ENOUGH_GAIN;
         for (int k = 0; k < search->object_count && samples == 4 && !fits; k++) {
             fits = samples_fit_with_a_switch(search, guess,
                                              &guess->world->objects[search->objects[k]]);
