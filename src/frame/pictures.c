@@ -1,7 +1,6 @@
 #include "frame/pictures.h"
 
 #include "base/maths.h"
-#include "frame/passes.h"
 
 #include <string.h>
 
@@ -48,14 +47,6 @@ drawn_picture drawn_picture_create(picture_memory *from, const frame *current, v
                                       .width = {(float)camera.width},
                                       .height = {(float)camera.height}};
     return picture;
-}
-
-pass pass_into(const frame *current, const drawn_picture *picture) {
-    pass job = pass_through(current, picture->camera);
-    job.makes_picture = true;
-    job.targets.bytes = picture->bytes;
-    job.targets.light = picture->light;
-    return job;
 }
 
 sampler picture_sampler(const frame *current, const drawn_picture *picture, bool mirrored) {

@@ -22,8 +22,6 @@ typedef struct drawn_picture {
 drawn_picture drawn_picture_create(picture_memory *from, const frame *current, view camera,
                                    bool with_bytes, bool with_light);
 
-pass pass_into(const frame *current, const drawn_picture *picture);
-
 /* Water reads a mirrored picture from the bottom up. */
 sampler picture_sampler(const frame *current, const drawn_picture *picture, bool mirrored);
 

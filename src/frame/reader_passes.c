@@ -116,6 +116,14 @@ static bool make_plan(water_plan *plan, const frame *current, const pass *last) 
     return true;
 }
 
+static pass pass_into(const frame *current, const drawn_picture *picture) {
+    pass job = pass_through(current, picture->camera);
+    job.makes_picture = true;
+    job.targets.bytes = picture->bytes;
+    job.targets.light = picture->light;
+    return job;
+}
+
 static bool draw_opaque(frame *current, const water_plan *plan, pass *last) {
     pass job = pass_into(current, &plan->opaque);
     job.wanted_tiles = tiles_read_by_water(current, last, &job.camera, false, plan->wanted_tiles);

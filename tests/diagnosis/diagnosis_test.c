@@ -153,11 +153,12 @@ static void what_engines_do_to_a_frame_is_named(void **state) {
         {0.8225, 0.1775, 0}, {0.0332, 0.9668, 0}, {0.0171, 0.0724, 0.9105}};
     port = right;
     for (int i = 0; i < 3 * PIXELS; i++) {
+        const int pixel = i / 3;
         double light = 0;
         for (int c = 0; c < 3; c++) {
-            light += to_p3[i % 3][c] * srgb_decode(from[i / 3][c] / 255.0);
+            light += to_p3[i % 3][c] * srgb_decode(from[pixel][c] / 255.0);
         }
-        to[i / 3][i % 3] = (uint8_t)(255 * srgb_encode(light) + 0.5);
+        to[pixel][i % 3] = (uint8_t)(255 * srgb_encode(light) + 0.5);
     }
     assert_diagnosis(&port, sea_scene,
                      "wide_gamut in shading: the frame was converted to Display P3");

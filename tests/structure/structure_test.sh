@@ -72,16 +72,13 @@ calls_within() {
         }' | sort -u
 }
 
-test_calls_in_check_go_one_way() {
-    calls_within src/check >"$scratch/calls"
-    [[ -s $scratch/calls ]]
-    tsort "$scratch/calls" >/dev/null
-}
-
-test_no_two_files_of_frame_call_each_other() {
-    calls_within src/frame >"$scratch/calls"
-    [[ -s $scratch/calls ]]
-    expect_none "these call each other" grep -Fxf <(awk '{ print $2, $1 }' "$scratch/calls") "$scratch/calls"
+test_calls_in_check_and_frame_go_one_way() {
+    local folder
+    for folder in src/check src/frame; do
+        calls_within $folder >"$scratch/calls"
+        [[ -s $scratch/calls ]]
+        tsort "$scratch/calls" >/dev/null
+    done
 }
 
 test_the_rasterizer_knows_only_the_data_of_assets() {

@@ -74,6 +74,6 @@ size_t outliers_choose_wrong(const outlier_list *list, block_set *blocks);
 
 /* Excuses the wrong pixels if all of them, together, can be slivers. */
 bool outliers_excuse_slivers(outlier_list *list, const canvas *expected, size_t wrong_count,
-                             unsigned features);
+                             unsigned features, bool has_coarse_lookups);
 
 #endif

@@ -57,13 +57,15 @@ static bool was_nearly_reached(const outlier_list *list, const outlier *one) {
                width / 2;
 }
 
-static size_t allowance(const outlier_list *list) {
+/* With few sub-texel bits a vertex's lookup moves in steps, so filtering moves edges too. */
+static size_t allowance(const outlier_list *list, bool has_coarse_lookups) {
     size_t edges = 0;
     bool has_flipped = false;
     for (size_t i = 0; i < list->count; i++) {
         const outlier *one = &list->items[i];
         edges += one->reason == EXCUSE_EDGE || one->reason == EXCUSE_DEPTH_TIE;
-        has_flipped |= was_nearly_reached(list, one);
+        has_flipped |= was_nearly_reached(list, one) ||
+                       (has_coarse_lookups && one->reason == EXCUSE_FILTERING);
     }
     const size_t allowed = edges > 0 || has_flipped ? LEAST_SLIVERS + edges / EDGES_PER_SLIVER : 0;
     return allowed < MOST_SLIVERS ? allowed : MOST_SLIVERS;
@@ -79,9 +81,9 @@ static int count_near(outlier *const *slivers, size_t count, const outlier *one,
 }
 
 bool outliers_excuse_slivers(outlier_list *list, const canvas *expected, size_t wrong_count,
-                             unsigned features) {
+                             unsigned features, bool has_coarse_lookups) {
     const bool has_facets = features & HAS_FACETS;
-    if (wrong_count > allowance(list)) {
+    if (wrong_count > allowance(list, has_coarse_lookups)) {
         return false;
     }
     outlier *slivers[MOST_SLIVERS];

@@ -43,7 +43,8 @@ static bool run_trial(comparison *compared, const drawing *order) {
 static void excuse_slivers(comparison *compared, const variant *what) {
 
     if (outliers_excuse_slivers(&compared->outliers, comparison_expected(compared), compared->wrong,
-                                variant_features(what))) {
+                                variant_features(what),
+                                compared->gpu.options[CHOICE_SUBTEXELS] > 0)) {
         compared->wrong = 0;
     }
 }

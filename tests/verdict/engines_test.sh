@@ -1,0 +1,28 @@
+#!/usr/bin/env bash
+# Frames that differ from the reference by an engine's own ways, or by a mobile GPU's.
+# shellcheck source=tests/support/harness.sh
+source tests/support/harness.sh
+
+readonly data=tests/data/engines
+readonly packed_depth=(--depth "$data/sea-stock-depth.png" --depth-packing red-first --depth-convention zero-to-one)
+
+test_another_light_model_is_named_and_its_shape_passes() {
+    expect_exit 0 "$TIDEMARK" check $data/sea.json "${packed_depth[@]}"
+    expect_exit 1 "$TIDEMARK" check $data/sea.json $data/sea-stock.png "${packed_depth[@]}"
+    expect_text "$scratch/stdout" "light_model"
+}
+
+test_two_defaults_of_a_loader_are_both_named() {
+    expect_exit 1 "$TIDEMARK" check $data/grass.json $data/grass-flipclamp.png
+    expect_text "$scratch/stdout" "texture_upside_down"
+    expect_text "$scratch/stdout" "also clamped at the edges"
+}
+
+test_few_subtexel_bits_pass_only_as_mobile() {
+    local frame=("$data/noise-ocean.json" "$data/noise-ocean-subtexel4.png")
+    expect_exit 0 "$TIDEMARK" check "${frame[@]}" --gpu mobile
+    expect_exit 1 "$TIDEMARK" check "${frame[@]}"
+    expect_text "$scratch/stdout" "precision: only a mobile GPU"
+}
+
+run_tests
