@@ -49,23 +49,23 @@ static bool looks_like_its_surroundings(const outlier_list *list, const canvas *
                                              is_at_step ? EDGE_ON_DEPTH : STRAY_DEPTH));
 }
 
-/* A trial flipped the pixel's colour, to within half of that flip of the capture's. */
-static bool was_nearly_reached(const outlier_list *list, const outlier *one) {
+/* A trial flipped the pixel's colour, to within half of that flip of the capture's. With few
+ * sub-texel bits, a second lookup that ties may move a vertex by a whole step more. */
+static bool was_nearly_reached(const outlier_list *list, const outlier *one,
+                               bool has_coarse_lookups) {
     const int width = levels_distance(one->low, one->high);
     return (one->state & IS_STRAY) == IS_STRAY_COLOR && width >= EDGE_CONTRAST &&
            levels_gap(list->capture->color[outlier_pixel(list, one)], one->low, one->high) <=
-               width / 2;
+               (has_coarse_lookups ? width : width / 2);
 }
 
-/* With few sub-texel bits a vertex's lookup moves in steps, so filtering moves edges too. */
 static size_t allowance(const outlier_list *list, bool has_coarse_lookups) {
     size_t edges = 0;
     bool has_flipped = false;
     for (size_t i = 0; i < list->count; i++) {
         const outlier *one = &list->items[i];
         edges += one->reason == EXCUSE_EDGE || one->reason == EXCUSE_DEPTH_TIE;
-        has_flipped |= was_nearly_reached(list, one) ||
-                       (has_coarse_lookups && one->reason == EXCUSE_FILTERING);
+        has_flipped |= was_nearly_reached(list, one, has_coarse_lookups);
     }
     const size_t allowed = edges > 0 || has_flipped ? LEAST_SLIVERS + edges / EDGES_PER_SLIVER : 0;
     return allowed < MOST_SLIVERS ? allowed : MOST_SLIVERS;
