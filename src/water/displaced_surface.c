@@ -5,7 +5,6 @@
 #include "base/maths.h"
 #include "frame/inspect.h"
 #include "scene/load.h"
-#include "scene/mesh/geometry.h"
 #include "water/rest_points.h"
 
 #include <stdlib.h>
@@ -47,19 +46,11 @@ typedef struct {
     displaced_vertex moved[MOST_VERTICES];
 } point_batch;
 
-static affine model_of(const scene_object *object, uint32_t instance) {
-    if (!object->instances) {
-        return object->transform;
-    }
-    const affine own = affine_load((const float *)object->instances->matrices[instance]);
-    return affine_multiply(&object->transform, &own);
-}
-
 static uint32_t nearest_instance(const scene_object *object, const double point[2]) {
     uint32_t nearest = 0;
     double least = HUGE_VAL;
     for (uint32_t i = 0; object->instances && i < object->instances->count; i++) {
-        const affine model = model_of(object, i);
+        const affine model = ocean_tile_model(object, i);
         const double away = fmax(fabs(model.m[0][3] - point[0]), fabs(model.m[2][3] - point[1]));
         nearest = away < least ? i : nearest;
         least = fmin(least, away);
@@ -178,7 +169,7 @@ static ocean_sample choose_sample(const point_batch *batch, int point, int start
 
 static bool solve_batch(point_batch *batch, ocean_sample *samples, failure *error) {
     const int starts = batch->steps == UNTIL_SOLVED ? STARTS : 1;
-    batch->model = model_of(&batch->world->objects[batch->object], batch->instance);
+    batch->model = ocean_tile_model(&batch->world->objects[batch->object], batch->instance);
     batch->to_mesh = affine_inverse(&batch->model);
     batch->radius = STENCIL_RADIUS / dvec3_length(affine_column(&batch->model, 0));
     if (!start_searches(batch, starts, error)) {

@@ -5,18 +5,14 @@
 #include "raster/tile.h"
 #include "raster/varied/errors.h"
 
-static vfloat from_levels(const pass *job, vfloat levels) {
-    const vfloat value = saturate(levels * (1 / 255.0f));
-    return job->encodes_srgb ? srgb_light(value) : value;
-}
-
 static vfloat to_byte(const pass *job, vfloat value) {
     return vround(to_levels(job, value) + job->varied->target.bias);
 }
 
 /* Decoding sRGB may err by half a level. */
 static vfloat from_byte(const pass *job, vfloat byte) {
-    return from_levels(job, byte + job->varied->target.bias * (job->encodes_srgb ? 2.0f : 1.0f));
+    return light_of_levels(job,
+                           byte + job->varied->target.bias * (job->encodes_srgb ? 2.0f : 1.0f));
 }
 
 static vfloat blend_channel(const pass *job, vfloat source, vfloat alpha, vfloat destination) {
@@ -35,13 +31,13 @@ static vfloat blend_channel(const pass *job, vfloat source, vfloat alpha, vfloat
     const vfloat given = format == TARGET_BYTE_SOURCE ? rounded_to_half(saturate(alpha)) : alpha;
     const vfloat weight = vround(linear(given, 255, varied->alpha_bias)) * (1 / 255.0f);
     if (format == TARGET_BYTE_PRODUCTS && !job->encodes_srgb) {
-        return from_levels(job, vround(fresh * weight) + vround(stored * (1.0f - weight)));
+        return light_of_levels(job, vround(fresh * weight) + vround(stored * (1.0f - weight)));
     }
     return lerp(from_byte(job, stored), from_byte(job, fresh), weight);
 }
 
 static vfloat nudged(const pass *job, vfloat value) {
-    return from_levels(job, to_levels(job, value) + job->varied->target.bias);
+    return light_of_levels(job, to_levels(job, value) + job->varied->target.bias);
 }
 
 vec3 vary_target(const pass *job, target_write kind, rgba source, vec3 destination) {

@@ -19,7 +19,7 @@ static uint32_t tile_count(const scene_object *object) {
     return object->instances ? object->instances->count : 1;
 }
 
-static affine tile_model(const scene_object *object, uint32_t tile) {
+affine ocean_tile_model(const scene_object *object, uint32_t tile) {
     if (!object->instances) {
         return object->transform;
     }
@@ -70,7 +70,7 @@ bool ocean_validate(const scene_object *object, failure *error) {
                     object->name, low.y, high.y);
     }
     for (uint32_t tile = 0; tile < tile_count(object); tile++) {
-        const affine model = tile_model(object, tile);
+        const affine model = ocean_tile_model(object, tile);
         if (!(rest_normal(&model).y > on_edge)) {
             return FAIL(error, TIDE_ERROR_INPUT,
                         "\"%s\" has no water height: its transform stands it on its edge",
@@ -148,11 +148,11 @@ static double gap_to_mesh(const ocean *sea, plumb_line line) {
 /* Of an ocean's instances, the highest of those that lie over (x, z) answers, or else the nearest.
  */
 static affine answering_tile(const ocean *sea, double x, double z) {
-    affine best = tile_model(sea->object, 0);
+    affine best = ocean_tile_model(sea->object, 0);
     double best_gap = HUGE_VAL;
     double best_level = -HUGE_VAL;
     for (uint32_t tile = 0; sea->object->instances && tile < tile_count(sea->object); tile++) {
-        const affine model = tile_model(sea->object, tile);
+        const affine model = ocean_tile_model(sea->object, tile);
         const plumb_line line = plumb(sea, &model, x, z);
         const double gap = gap_to_mesh(sea, line);
         const double level = world_height(sea, &model, line, 0);

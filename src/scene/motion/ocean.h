@@ -27,6 +27,9 @@ typedef struct {
 
 ocean_kind ocean_kind_of(const scene_object *object);
 
+/* From the mesh of one of its instances to the world; 0 if it has none. */
+affine ocean_tile_model(const scene_object *object, uint32_t tile);
+
 /* Refuses an object that has no one height: another stage, a mesh that is not flat, or one that
  * stands on its edge. The other functions need an object that passes. */
 bool ocean_validate(const scene_object *object, failure *error);
