@@ -26,6 +26,8 @@ enum {
 
 /* No number in a scene is larger, so that a product of three of them is a finite float. */
 #define MAX_MAGNITUDE 1e9
+/* For what goes straight to a shader: FLT_MAX as programs print it, which rounds to FLT_MAX. */
+#define MAX_FLOAT_MAGNITUDE 3.4028235e38
 /* The least of a length that must be positive. */
 #define MIN_LENGTH 1e-6
 

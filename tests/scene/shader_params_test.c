@@ -1,6 +1,8 @@
 /* What a shader's uniforms receive from a scene. */
 #include "scene/shader_scenes.h"
 
+#include <float.h>
+
 #define HALF_DECODED 0.21404114 /* sRGB's 0.5 */
 #define NOISE "{'noise': {'width': 4, 'height': 4}}"
 
@@ -75,6 +77,8 @@ static void edits_reach_parts_and_compile_nothing(void **state) {
     assert_uniform(world, "lights[1].power", 4, 5);
     assert_uniform(world, "list", 7, 8, -1);
     assert_ptr_equal(world->objects[0].text, first);
+    set_value(world, "it.list", "[3.4028235e38, -3.40282347e+38, 1]");
+    assert_uniform(world, "list", FLT_MAX, -FLT_MAX, 1);
     set_value(world, "it.list", "null");
     assert_uniform(world, "list", 7, 8, 9);
 
@@ -98,6 +102,7 @@ static void a_wrong_value_is_named(void **state) {
         {"'i': 1.5", "params.i: 1.5 is not a whole number from -2147483648 to 2147483647"},
         {"'u': -1", "is not a whole number from 0 to 4294967295"},
         {"'b': 1", "params.b: 1 is not true or false"},
+        {"'f': 3.4028236e38", "is not a number that a float can hold"},
         {"'f': 1e39", "is not a number that a float can hold"},
         {"'f': '#ffffff'", "is not a number"},
         {"'m': [[1, 2, 3], [4, 5, 6]]", "is not a flat list of 6 values, for a mat2x3"},

@@ -1,9 +1,9 @@
 /* An object's "instance_colors" and "instance_custom". */
 #include "base/files.h"
 #include "scene/read/reader.h"
+#include "scene/scene_limits.h"
 #include "scene/shaders/compiled_text.h"
 
-#include <float.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -60,7 +60,8 @@ static const instance_data *from_file(scene_reader *reader, const json_node *nod
 
 /* Lists of four, or one flat list. */
 static const instance_data *from_list(const json_node *node) {
-    static const field_spec number = {.presence = PARAM_REQUIRED, .low = -FLT_MAX, .high = FLT_MAX};
+    static const field_spec number = {
+        .presence = PARAM_REQUIRED, .low = -MAX_FLOAT_MAGNITUDE, .high = MAX_FLOAT_MAGNITUDE};
     const bool is_flat = json_is_number(json_array_get(node->value, 0));
     const size_t count = json_array_size(node->value) * (is_flat ? 1 : 4);
     if (!json_is_array(node->value) || count % 4) {

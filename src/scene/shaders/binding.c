@@ -1,8 +1,8 @@
 #include "scene/shaders/binding.h"
 
+#include "scene/scene_limits.h"
 #include "scene/shaders/input_names.h"
 
-#include <float.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -51,7 +51,7 @@ static void choose_type(param_spec *param, const shader_variable *variable, bool
     const bool is_vector = variable->type == WORD_FLOAT && variable->columns == 1 &&
                            !variable->length && (words == 2 || words == 3);
     param->is_whole = variable->type == WORD_INT || variable->type == WORD_UINT;
-    param->low = variable->type == WORD_FLOAT ? -FLT_MAX
+    param->low = variable->type == WORD_FLOAT ? -MAX_FLOAT_MAGNITUDE
                  : variable->type == WORD_INT ? INT32_MIN
                                               : 0;
     param->high = variable->type == WORD_UINT ? UINT32_MAX : -1 - param->low;
