@@ -72,6 +72,9 @@ const char *cli_value(const cli_call *call, const char *name);
 /* The same for a file to write: "-" is the standard output. */
 const char *cli_output_path(const cli_call *call, const char *name);
 
+/* Writes the JSON where --json says, and prints the text unless the JSON has taken its place. */
+bool cli_deliver(cli_call *call, const char *text, const char *json);
+
 /* These leave the result alone when the option was not given. */
 bool cli_integer(cli_call *call, const char *name, int low, int high, int *result);
 bool cli_number(cli_call *call, const char *name, double *result);

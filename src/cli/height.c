@@ -2,7 +2,6 @@
 
 #include <math.h>
 #include <stdio.h>
-#include <string.h>
 
 static const cli_option options[] = {
     {"object", "NAME", "the ocean; the default is the first", 0},
@@ -61,16 +60,11 @@ static int check_table(cli_call *call) {
                                  method_of(call), cli_value(call, "check"), tolerance, &report))) {
         return EXIT_TROUBLE;
     }
-    const char *path = cli_output_path(call, "json");
-    const char *json = tide_water_report_json(report);
-    int status = tide_water_report_passed(report) ? EXIT_DONE : EXIT_WRONG;
-    if (path && !cli_ok(call, tide_files_write(call->context, path, json, strlen(json)))) {
-        status = EXIT_TROUBLE;
-    } else if (!path || strcmp(path, "/dev/stdout") != 0) {
-        printf("%s", tide_water_report_text(report));
-    }
+    const bool written =
+        cli_deliver(call, tide_water_report_text(report), tide_water_report_json(report));
+    const int status = tide_water_report_passed(report) ? EXIT_DONE : EXIT_WRONG;
     tide_water_report_free(report);
-    return status;
+    return written ? status : EXIT_TROUBLE;
 }
 
 static int run(cli_call *call) {

@@ -1,7 +1,6 @@
 #include "cli/cli.h"
 
-#include <stdio.h>
-#include <string.h>
+#include <stddef.h>
 
 static const cli_option options[] = {
     {"json", "FILE", "write the findings as JSON; with \"-\", in place of the text", 0}, {0}};
@@ -12,13 +11,7 @@ static int run(cli_call *call) {
         !cli_ok(call, tide_lint(call->context, call->scene, &listing))) {
         return EXIT_TROUBLE;
     }
-    const char *path = cli_output_path(call, "json");
-    const char *json = tide_listing_json(listing);
-    const bool written =
-        !path || cli_ok(call, tide_files_write(call->context, path, json, strlen(json)));
-    if (written && (!path || strcmp(path, "/dev/stdout") != 0)) {
-        (void)fputs(tide_listing_text(listing), stdout);
-    }
+    const bool written = cli_deliver(call, tide_listing_text(listing), tide_listing_json(listing));
     const tide_verdict verdict = tide_listing_count(listing) > 0 ? TIDE_FAIL : TIDE_PASS;
     tide_listing_free(listing);
     return written ? (int)verdict : EXIT_TROUBLE;

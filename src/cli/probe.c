@@ -1,8 +1,7 @@
 #include "cli/cli.h"
 
 #include <limits.h>
-#include <stdio.h>
-#include <string.h>
+#include <stddef.h>
 
 static const cli_option options[] = {
     {"json", "FILE", "write the story as JSON; with \"-\", in place of the text", 0}, {0}};
@@ -17,13 +16,8 @@ static int run(cli_call *call) {
         !cli_ok(call, tide_probe(call->context, call->scene, x, y, &report))) {
         return EXIT_TROUBLE;
     }
-    const char *path = cli_output_path(call, "json");
-    const char *json = tide_probe_report_json(report);
     const bool written =
-        !path || cli_ok(call, tide_files_write(call->context, path, json, strlen(json)));
-    if (written && (!path || strcmp(path, "/dev/stdout") != 0)) {
-        printf("%s", tide_probe_report_text(report));
-    }
+        cli_deliver(call, tide_probe_report_text(report), tide_probe_report_json(report));
     tide_probe_report_free(report);
     return written ? EXIT_DONE : EXIT_TROUBLE;
 }

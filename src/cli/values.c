@@ -3,6 +3,7 @@
 
 #include <limits.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -18,6 +19,17 @@ const char *cli_value(const cli_call *call, const char *name) {
 const char *cli_output_path(const cli_call *call, const char *name) {
     const char *path = cli_value(call, name);
     return path && strcmp(path, "-") == 0 ? "/dev/stdout" : path;
+}
+
+bool cli_deliver(cli_call *call, const char *text, const char *json) {
+    const char *path = cli_output_path(call, "json");
+    if (path && !cli_ok(call, tide_files_write(call->context, path, json, strlen(json)))) {
+        return false;
+    }
+    if (!path || strcmp(path, "/dev/stdout") != 0) {
+        (void)fputs(text, stdout);
+    }
+    return true;
 }
 
 /* Returns what follows the integer, or null if there is none in range. */
@@ -113,8 +125,8 @@ bool cli_depth_convention(cli_call *call, tide_depth_convention *convention) {
         }
     }
     (void)cli_fail(call,
-                   "--depth-convention is \"%s\"; it must be view, distance, zero-to-one, reversed "
-                   "or minus-one-to-one",
+                   "--depth-convention is \"%s\"; it must be view, distance, zero-to-one, "
+                   "reversed, minus-one-to-one or logarithmic",
                    text);
     return false;
 }

@@ -86,7 +86,7 @@ test_bad_usage_says_what_is_wrong() {
     expect_refusal 'need --frames' render -o "$out" --fps 30
     expect_refusal 'above 0' render -o - --frames 2 --fps 0
     expect_refusal 'I from 1 to N' render -o - --frames 2 --shard 3/2
-    expect_refusal 'minus-one-to-one' render -o "$out" --depth-convention linear
+    expect_refusal 'minus-one-to-one or logarithmic' render -o "$out" --depth-convention linear
     expect_refusal 'such as 2.5' render -o "$out" --time 2,5
     expect_refusal 'such as 2.5' render -o "$out" --time nan
     expect_refusal 'such as 1920x1080' render -o "$out" --size 0x5
