@@ -27,7 +27,7 @@ source "$here/../seeded/cases.sh"
 seed=1 count=8 family=all parts=verdicts,diagnoses draw=render
 [[ -d ${1:-} ]] || usage
 scenes=$(realpath "$1")
-read_options 'seed count family parts draw' "${@:2}"
+read_options 'seed count family parts draw jobs threads' "${@:2}"
 
 render() {
     "$tidemark" render "$1" -o "$2" --threads "$threads"

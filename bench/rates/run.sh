@@ -18,22 +18,11 @@ END
 here=$(dirname "$0")
 # shellcheck source=bench/tables.sh
 source "$here/../tables.sh"
-tidemark=${BUILD:-build}/tidemark
+# shellcheck source=bench/seeded/cases.sh
+source "$here/../seeded/cases.sh"
 port=${BUILD:-build}/gl-port
-parts=recorded,correct,wrong only=. frames=''
-while (($#)); do
-    (($# >= 2)) || usage
-    case $1 in
-    --parts | --only | --frames) printf -v "${1#--}" %s "$2" ;;
-    *) usage ;;
-    esac
-    shift 2
-done
-if [[ -z $frames ]]; then
-    frames=$(mktemp -d)
-    trap 'rm -rf "$frames"' EXIT
-fi
-mkdir -p "$frames"
+parts=recorded,correct,wrong
+read_options parts "$@"
 log=$frames/verdicts.txt
 : >"$log"
 

@@ -7,7 +7,7 @@ frames='' only=. jobs=1 threads=2
 
 # read_options NAMES WORD...: `--NAME VALUE` sets the variable NAME. Then `frames` is a folder.
 read_options() {
-    local names=" $1 frames only jobs threads "
+    local names=" $1 frames only "
     shift
     while (($#)); do
         [[ $# -ge 2 && $1 == --* && $names == *" ${1#--} "* ]] || usage

@@ -26,7 +26,7 @@ here=$(dirname "$0")
 source "$here/../seeded/cases.sh"
 port=${BUILD:-build}/gl-port
 seed=1 count=30 drivers=llvmpipe parts=draw,check
-read_options 'seed count drivers parts' "$@"
+read_options 'seed count drivers parts jobs threads' "$@"
 
 on_gpu() {
     "$port" "$@"
