@@ -25,7 +25,9 @@ test_every_uniform_is_listed_at_its_default() {
 test_the_shader_shows_in_each_setting() {
     local case name object code
     for case in 'sea_water water' 'lawn_grass grass' 'leaves plants ALPHA = texture(albedo, UV).a;' \
-        'marble ball' 'blur screen } void vertex() { POSITION = vec4(VERTEX.xy, 1.0, 1.0);'; do
+        'sea water' 'seam_of_snowflakes ball' 'surface water float gerstnerPhase = 1.0;' \
+        'field grass float windSpeed = 1.0;' 'window ball' \
+        'blur screen } void vertex() { POSITION = vec4(VERTEX.xy, 1.0, 1.0);'; do
         read -r name object code <<<"$case"
         start "$name" "uniform sampler2D albedo; uniform float red = 1.0;
             void fragment() { ALBEDO = vec3(red, 0.0, 0.0); $code }"

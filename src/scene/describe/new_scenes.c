@@ -78,10 +78,9 @@ char *scene_around_shader(const char *path, const char *scene_path, const warnin
     scene *loaded = scene_of_shader(path, warnings, error);
     char *way = loaded ? path_from_scene(scene_path, path, error) : NULL;
     json_t *document = NULL;
-    char *text =
-        way && godot_starter(way, loaded->objects[0].text->code->material, &document, error)
-            ? file_text(document, error)
-            : NULL;
+    char *text = way && godot_starter(way, loaded->objects[0].text, &document, error)
+                     ? file_text(document, error)
+                     : NULL;
     json_decref(document);
     free(way);
     scene_free(loaded);

@@ -1,48 +1,75 @@
-/* The setting is guessed from the names of the file and its uniforms, and from what it reads. The
+/* The setting is guessed from the file's name, or else from the words in its text. The
  * settings and stand-ins themselves are in settings.json. */
 #include "scene/starter/godot_starter.h"
 
 #include "base/json_build.h"
 #include "base/system.h"
+#include "scene/shaders/compiled_text.h"
 
 #include <string.h>
 
 EMBED_TEXT(godot_starter_settings, "src/scene/starter/settings.json");
 
-/* `parts` are in lower case, and each has a space after it. */
-static bool mentions(const char *name, const char *parts) {
+static bool is_lower(char letter) {
+    return letter >= 'a' && letter <= 'z';
+}
+
+static bool is_upper(char letter) {
+    return letter >= 'A' && letter <= 'Z';
+}
+
+/* Whether the letter before `at` and the one there are of one word, in any style of name. */
+static bool continues_word(const char *at) {
+    return (is_lower(at[-1]) && is_lower(*at)) ||
+           (is_upper(at[-1]) && (is_lower(*at) || is_upper(*at)));
+}
+
+/* `parts` are in lower case, and each has a space after it. One that starts with a colon counts
+ * only as a whole word, so that a seam is no sea. */
+static int count_mentions(const char *text, size_t size, const char *parts) {
+    int count = 0;
     for (const char *part = parts; *part; part = strchr(part, ' ') + 1) {
-        for (const char *at = name; *at; at++) {
+        const bool is_word = *part == ':';
+        const char *letters = part + is_word;
+        const size_t length = strcspn(letters, " ");
+        for (size_t at = 0; at + length <= size; at++) {
             size_t same = 0;
-            while (part[same] != ' ' && (at[same] | 0x20) == part[same]) {
+            while (same < length && (text[at + same] | 0x20) == letters[same]) {
                 same++;
             }
-            if (part[same] == ' ') {
-                return true;
-            }
+            count += same == length &&
+                     !(is_word && ((at > 0 && continues_word(text + at)) ||
+                                   (at + length < size && continues_word(text + at + length))));
         }
     }
-    return false;
+    return count;
 }
 
-static const char *setting_suggested_by(const char *name) {
-    if (mentions(name, "water ocean river lake foam ripple caustic ")) {
-        return "water";
-    }
-    return mentions(name, "grass blade foliage leaf leaves plant ") ? "grass" : NULL;
+static bool mentions(const char *name, const char *parts) {
+    return count_mentions(name, strlen(name), parts) > 0;
 }
 
-static const char *setting_for(const char *path, const godot_shader *material) {
-    const char *setting = setting_suggested_by(path_file_name(path));
-    for (int i = 0; !setting && i < material->uniform_count; i++) {
-        setting = setting_suggested_by(material->uniforms[i].name);
+/* Above 0 for water, and below it for plants. */
+static int leaning_of(const char *text, size_t size) {
+    return count_mentions(text, size,
+                          "water ocean :river :lake foam ripple caustic gerstner shore :sea :pond "
+                          ":pool :waves ") -
+           count_mentions(text, size, "grass blade foliage leaf leaves plant meadow :sway :wind ");
+}
+
+static const char *setting_for(const char *path, const text_stage *stage) {
+    const godot_shader *material = stage->code->material;
+    const char *name = path_file_name(path);
+    int leaning = leaning_of(name, strlen(name));
+    for (int i = 0; leaning == 0 && i < stage->file_count; i++) {
+        leaning = leaning_of(stage->files[i].bytes, stage->files[i].size);
     }
     const bool is_cut_out =
         shader_interface_of(material->program)->discards || material->states.blend != BLEND_NONE;
-    if (setting && strcmp(setting, "grass") == 0 && is_cut_out) {
-        return "cards";
+    if (leaning < 0) {
+        return is_cut_out ? "cards" : "grass";
     }
-    return setting ? setting : "ball";
+    return leaning > 0 ? "water" : "ball";
 }
 
 static json_t *stand_in(const json_t *settings, const char *setting, const godot_uniform *uniform,
@@ -55,13 +82,13 @@ static json_t *stand_in(const json_t *settings, const char *setting, const godot
                (is_color || mentions(uniform->name, "alpha mask grass leaf "))) {
         kind = "leaves";
     }
-    json_t *texture = json_deep_copy(json_object_get(settings, kind));
-    if (json_object_set_new(json_object_iter_value(json_object_iter(texture)), "seed",
+    json_t *made = json_deep_copy(json_object_get(settings, kind));
+    if (json_object_set_new(json_object_iter_value(json_object_iter(made)), "seed",
                             json_integer(seed)) != 0) {
-        json_decref(texture);
+        json_decref(made);
         return NULL;
     }
-    return texture;
+    return made;
 }
 
 /* With no more digits than tell one float from the next. */
@@ -144,10 +171,10 @@ static json_t *shaded_object(json_t *objects, const json_t *settings, bool fills
     return added ? screen : NULL;
 }
 
-bool godot_starter(const char *path, const godot_shader *material, json_t **document,
-                   failure *error) {
+bool godot_starter(const char *path, const text_stage *stage, json_t **document, failure *error) {
+    const godot_shader *material = stage->code->material;
     json_t *settings = json_loads(godot_starter_settings, 0, NULL);
-    const char *setting = material->fills_screen ? "ball" : setting_for(path, material);
+    const char *setting = material->fills_screen ? "ball" : setting_for(path, stage);
     *document = json_incref(json_object_get(settings, "light"));
     json_t *object =
         json_object_update(*document, json_object_get(settings, setting)) == 0
