@@ -130,7 +130,8 @@ const char *step_kind_name(const shader_step *step) {
         [NOTE_WRITE] = "write",   [NOTE_READ] = "read",       [NOTE_ARGUMENT] = "argument",
         [NOTE_RETURN] = "return", [NOTE_BRANCH] = "branch",   [NOTE_SWITCH] = "switch",
         [NOTE_LOOKUP] = "lookup", [NOTE_CALL] = "call",       [NOTE_LOOP] = "loop",
-        [NOTE_TURN] = "turn",     [NOTE_DISCARD] = "discard", [NOTE_NO_MORE] = "limit"};
+        [NOTE_TURN] = "turn",     [NOTE_DISCARD] = "discard", [NOTE_NO_MORE] = "limit",
+        [NOTE_UNSET] = "unset"};
     return names[step->note->kind];
 }
 

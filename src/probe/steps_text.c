@@ -45,6 +45,7 @@ static void add_what_it_did(text *out, const step_list *list, const shader_step 
         [NOTE_CALL] = {"calls ", ""},
         [NOTE_LOOP] = {"turns:", ""},
         [NOTE_TURN] = {"turn", ""},
+        [NOTE_UNSET] = {"reads ", " before it is set"},
         [NOTE_DISCARD] = {"discards the fragment", ""},
         [NOTE_NO_MORE] = {"the shader is too long to follow any further", ""}};
     const note_kind kind = step->note->kind;

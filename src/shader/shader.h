@@ -140,8 +140,9 @@ typedef enum {
     /* These have no words. */
     NOTE_CALL,
     NOTE_LOOP,
-    NOTE_TURN, /* the body of the innermost loop starts */
-    NOTE_END,  /* of the innermost call or loop */
+    NOTE_TURN,  /* the body of the innermost loop starts */
+    NOTE_END,   /* of the innermost call or loop */
+    NOTE_UNSET, /* a line reads a local variable, or a part of one, that has no value yet */
     NOTE_DISCARD,
     NOTE_NO_MORE /* the shader has passed MAX_NOTES */
 } note_kind;

@@ -350,8 +350,29 @@ static void names_that_mean_nothing_are_refused(void **state) {
     tide_scene_free(world);
 }
 
+static void a_read_before_any_write_is_told(void **state) {
+    (void)state;
+    tide_scene *world =
+        scene_of("a.frag",
+                 "void main() { float never, foam; vec3 part; part.xy = vec2(1.0);\n"
+                 "    if (gl_FragCoord.x > 4.0) { if (gl_FragCoord.x < 8.0) foam = 1.0; }\n"
+                 "    vec2 sum = part.xy + foam;\n"
+                 "    gl_FragColor = vec4(sum, never, 1.0); }\n",
+                 GLSL_OBJECT(""));
+    char words[TEXT_SIZE];
+    for (int x = 2; x <= 10; x += 4) {
+        json_t *fragment = probe(world, x, 5, words);
+        assert_steps(fragment, x == 6 ? "2>write foam 1.0; 3>write sum [2.0,2.0]; 4>unset never; "
+                                      : "2>branch false; 3>unset foam; 3>write sum ");
+        assert_contains(words, "reads never before it is set");
+        json_decref(fragment);
+    }
+    tide_scene_free(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(steps_follow_the_flow),
+                                       cmocka_unit_test(a_read_before_any_write_is_told),
                                        cmocka_unit_test(lookups_tell_their_place_and_level),
                                        cmocka_unit_test(pictures_steps_and_frames_agree),
                                        cmocka_unit_test(godots_shaders_keep_their_own_words),

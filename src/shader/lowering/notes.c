@@ -2,13 +2,14 @@
  * for them pays for them. */
 #include "shader/lowering/lowering.h"
 
-enum { MAX_NOTED_WORDS = 64 };
+enum { MAX_NOTED_WORDS = 64, MOST_MERGES_FOLLOWED = 4 };
 
 bool takes_notes(const lowering *low) {
     return !low->marks && low->now.path && low->link->notes.count <= MAX_NOTES;
 }
 
-static void add_note(lowering *low, shader_note note, value_id word) {
+/* `condition` is optional. */
+static void add_note_if(lowering *low, value_id condition, shader_note note, value_id word) {
     if (!takes_notes(low)) {
         return;
     }
@@ -16,9 +17,16 @@ static void add_note(lowering *low, shader_note note, value_id word) {
     note.kind = is_last ? NOTE_NO_MORE : note.kind;
     note.is_first |= is_last;
     note.line = low->build.line;
-    const value_id reached = is_last ? emit_word(&low->build, TRUE_WORD) : low->now.path->reached;
+    value_id reached = is_last ? emit_word(&low->build, TRUE_WORD) : low->now.path->reached;
+    if (condition && !is_last) {
+        reached = emit2(&low->build, OP_AND, reached, condition);
+    }
     emit(&low->build, OP_NOTE, (uint32_t)low->link->notes.count, (value_id[]){word, reached}, 2);
     APPEND(low->work, low->link->notes, note);
+}
+
+static void add_note(lowering *low, shader_note note, value_id word) {
+    add_note_if(low, NO_VALUE, note, word);
 }
 
 /* Words that were never written are left out. */
@@ -91,13 +99,52 @@ static void note_part(lowering *low, note_kind kind, const pointer *to, const va
     }
 }
 
+/* True in the lanes that took no branch which writes the word; NO_VALUE if there are none. */
+static value_id where_unset(builder *build, value_id word, int merges) {
+    const opcode code = word > NO_VALUE ? code_of(&build->list, word) : OP_NOTHING;
+    if (code != OP_SELECT || merges == 0) {
+        return code == OP_UNSET ? emit_word(build, TRUE_WORD) : NO_VALUE;
+    }
+    const value_id taken = where_unset(build, operands_of(&build->list, word)[1], merges - 1);
+    const value_id other = where_unset(build, operands_of(&build->list, word)[2], merges - 1);
+    if (!taken && !other) {
+        return NO_VALUE;
+    }
+    const value_id never = emit_word(build, 0);
+    return emit3(build, OP_SELECT, operands_of(&build->list, word)[0], taken ? taken : never,
+                 other ? other : never);
+}
+
+/* A swizzle loads a whole vector, so only a read of nothing but unset words is surely a slip. */
+static void note_unset_read(lowering *low, const pointer *from, const value_id *words) {
+    value_id all = NO_VALUE;
+    for (int i = 0; i < min_int(from->type->words, MAX_NOTED_WORDS); i++) {
+        const value_id unset = where_unset(&low->build, words[i], MOST_MERGES_FOLLOWED);
+        if (!unset) {
+            return;
+        }
+        all = all ? emit2(&low->build, OP_AND, all, unset) : unset;
+    }
+    if (all) {
+        add_note_if(
+            low, all,
+            (shader_note){.kind = NOTE_UNSET, .variable = from->whole.name, .is_first = true},
+            emit_word(&low->build, 0));
+    }
+}
+
 void note_variable(lowering *low, note_kind kind, const pointer *to, const value_id *words) {
     const bool is_global = to->whole.is_read_only || to->whole.first < low->globals.count;
     pointer named = *to;
     if (!to->whole.name && to->whole.type->members && is_global) {
         named.whole.name = ""; /* a block, such as gl_Position's */
     }
-    if (named.whole.name && takes_notes(low) && (is_global || kind != NOTE_READ)) {
+    if (!named.whole.name || !takes_notes(low)) {
+        return;
+    }
+    if (kind == NOTE_READ && !is_global) {
+        note_unset_read(low, to, words);
+    } else {
         const value_id *all = to->whole.is_read_only ? low->read_only.items : low->now.words;
         note_part(low, kind, &named, to->open_count ? NULL : all + to->whole.first, words);
     }
