@@ -146,7 +146,8 @@ static bool are_wrong_ones_doubtful(const judged_part *part, const finding *foun
         return false;
     }
     for (const outlier *one = list->items; one < list->items + list->count; one++) {
-        if ((one->state & IS_WRONG) && !is_near_undetermined(part, one->x, one->y)) {
+        if ((one->state & IS_UNLIKELY) ||
+            ((one->state & IS_WRONG) && !is_near_undetermined(part, one->x, one->y))) {
             return false;
         }
     }

@@ -315,6 +315,19 @@ bool part_judge(judged_part *judged) {
     return true;
 }
 
+bool part_judge_with_same_hashes(judged_part *judged, bool are_same) {
+    captured_frame *capture = &judged->capture;
+    pixel_spread *spread = capture->spread ? capture->spread : capture->unused_spread;
+    capture->spread = are_same ? NULL : spread;
+    capture->unused_spread = are_same ? spread : NULL;
+    if (!comparison_draw_reference(&judged->compared, &judged->what) ||
+        !judge_variant(&judged->compared, &judged->what)) {
+        return false;
+    }
+    judged->wrong = mark_pixels(&judged->compared, judged->marks);
+    return true;
+}
+
 void part_excuse_depth(judged_part *judged) {
     comparison *compared = &judged->compared;
     outliers_excuse_depth(&compared->outliers);
@@ -329,6 +342,7 @@ void part_close(judged_part *judged) {
     free(judged->capture.color);
     free(judged->capture.alpha);
     free(judged->capture.spread);
+    free(judged->capture.unused_spread);
     captured_depth_free(&judged->capture.depth);
     comparison_free(&judged->compared);
     free(judged->marks);

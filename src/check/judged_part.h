@@ -32,6 +32,9 @@ bool part_draw_reference(judged_part *judged, const part_origin *from, finding *
 /* Says why not, if the part is blank or its depth too coarse. */
 bool part_can_be_judged(const judged_part *judged, const part_origin *from, text *reason);
 bool part_judge(judged_part *judged);
+/* Judges it again, as from a GPU that computes hashes just as the reference does, or as from any.
+ * That holds for later verdicts too. */
+bool part_judge_with_same_hashes(judged_part *judged, bool are_same);
 /* For a part whose depth has passed alone. */
 void part_excuse_depth(judged_part *judged);
 void part_close(judged_part *judged);

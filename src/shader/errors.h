@@ -21,6 +21,8 @@ typedef struct {
      * alike in every lane and at every call. Exact sums and products stay exact. */
     uint32_t seed;
     bool opposes_cosine; /* without a seed, cos errs the other way from sin */
+    bool spares_sums;    /* with a seed, sums and products are exact all the same */
+    bool rounds_turns;   /* an angle is first made a float32 count of turns, as on most hardware */
     bool has_halves;     /* mediump and lowp results are rounded to half floats */
     undefined_result undefined;
     bool has_other_derivatives; /* plain dFdx is coarse, and lookups' steps are fine */

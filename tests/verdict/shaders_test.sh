@@ -67,6 +67,29 @@ test_undetermined_pixels_hide_no_fault() {
     judged 1 spot within
 }
 
+# Each pixel is in the range that the hash can give it.
+test_a_hash_must_have_its_distribution() {
+    cd "$scratch" || exit
+    local fine=${hash/2.0/20.0} other=${other_hash/2.0/20.0}
+    write_scene hash "0.2 + 0.6 * $fine"
+    write_scene other "0.2 + 0.6 * $other"
+    write_scene darker "0.2 + 0.6 * $other * $other"
+    write_scene calmer "0.4 + 0.2 * $other"
+    judged 2 hash other
+    judged 1 hash darker
+    judged 1 hash calmer
+}
+
+test_one_value_of_a_hash_may_be_any() {
+    cd "$scratch" || exit
+    local seed
+    write_scene one 'fract(sin(time * 12.9898) * 43758.5453)'
+    for seed in 0.02 0.5 0.98; do
+        write_scene other "$seed"
+        judged 2 one other
+    done
+}
+
 test_lint_names_undefined_maths_and_late_times() {
     cd "$scratch" || exit
     write_scene power '0.3 + 0.1 * pow(p.x, 1.5)'

@@ -131,3 +131,17 @@ bool find_spread(renderer *drawer, const variant *what, const canvas *reference,
     free(work.has_moved);
     return succeeded;
 }
+
+bool sample_spread(const pixel_spread *spread, block_set *blocks, int wanted, failure *error) {
+    uint32_t *weights = calloc((size_t)blocks->count, sizeof *weights);
+    if (!weights) {
+        return FAIL_MEMORY(error);
+    }
+    block_set_reset(blocks, true);
+    for (pixel_walk at = walk_blocks(blocks); walk_on(&at);) {
+        weights[at.region - blocks->regions] += is_spread(&spread[at.index]);
+    }
+    const bool succeeded = block_set_sample(blocks, weights, wanted, error);
+    free(weights);
+    return succeeded;
+}

@@ -13,10 +13,17 @@ typedef struct {
     float depth;
 } pixel_spread;
 
+static inline bool is_spread(const pixel_spread *spread) {
+    return spread->color[0] | spread->color[1] | spread->color[2] || spread->depth > 0;
+}
+
 /* One for each pixel, for free(); null if the frame has no such place. `reference` is the variant,
  * drawn exactly. */
 bool find_spread(renderer *drawer, const variant *what, const canvas *reference,
                  const canvas *scratch, pixel_spread **result, failure *error);
+
+/* Chooses up to `wanted` of the blocks that have any. */
+bool sample_spread(const pixel_spread *spread, block_set *blocks, int wanted, failure *error);
 
 /* Whether most of the 3x3 pixels around one that is set are set too, as along an edge they are not.
  */

@@ -156,6 +156,15 @@ trial trial_at(int index, unsigned features) {
     return errors;
 }
 
+trial trial_of_hashes(int index, unsigned features) {
+    trial errors = trial_at(SINGLE_CAUSE_TRIALS + index, features);
+    errors.by_twins = errors.slips_a_level = false;
+    errors.arithmetic.size = 1;
+    errors.arithmetic.undefined = UNDEFINED_AS_REFERENCE;
+    errors.arithmetic.rounds_turns = index % 4 == 1;
+    return errors;
+}
+
 double time_error(const scene *world) {
     return fabs(world->time) * FLOAT_ERROR;
 }

@@ -25,6 +25,8 @@ enum { EDGE_TRIALS = 4, SINGLE_CAUSE_TRIALS = 50, ALL_TRIALS = 272 };
 enum { TRIALS_BEFORE_TWINS = 3 };
 
 trial trial_at(int index, unsigned features);
+/* All causes at once, with errors large enough to give every hash new values. */
+trial trial_of_hashes(int index, unsigned features);
 
 static inline bool trial_applies(const trial *errors, unsigned features) {
     return errors->needs == 0 || (errors->needs & features) != 0;

@@ -20,12 +20,13 @@ typedef struct {
     uint8_t *alpha;       /* null if it is opaque */
     captured_depth depth; /* its `view` is null if there is none */
     pixel_spread *spread; /* of the scene that it is judged against; null if there is none */
+    /* In its place, while the GPU is taken to compute hashes just as the reference does. */
+    pixel_spread *unused_spread;
 } captured_frame;
 
 /* Such a pixel says nothing of a GPU's arithmetic. */
 static inline bool has_spread(const captured_frame *capture, size_t pixel) {
-    const pixel_spread *spread = capture->spread ? &capture->spread[pixel] : NULL;
-    return spread && (spread->color[0] | spread->color[1] | spread->color[2] || spread->depth > 0);
+    return capture->spread && is_spread(&capture->spread[pixel]);
 }
 
 static inline void add_stray_gap(levels *low, levels *high) {

@@ -13,7 +13,8 @@ enum {
     IS_STRAY_COLOR = 2,
     IS_STRAY_DEPTH = 4,
     IS_DRIFTING = 8,
-    IS_LATE = 32 /* as well as drifting */
+    IS_LATE = 32,    /* as well as drifting */
+    IS_UNLIKELY = 64 /* as well as stray: a hash could give it, but not so many like it */
 };
 enum {
     IS_OFF = IS_OFF_COLOR | IS_OFF_DEPTH,

@@ -25,6 +25,9 @@ static bool draw_in_cells(comparison *compared, drawing order, const cell_set *c
                           size_t *steps) {
     order.cells = cells;
     order.twins = &compared->twins;
+    if (compared->capture->unused_spread) {
+        order.errors.arithmetic.size = order.errors.time = 0;
+    }
     if (!draw_variant(compared->drawer, &order, &compared->scratch, compared->error)) {
         return false;
     }

@@ -1,6 +1,7 @@
 #include "check/verdict/verdict.h"
 
 #include "base/threads.h"
+#include "check/verdict/distribution.h"
 #include "check/verdict/gpu_choice.h"
 #include "check/verdict/lateness.h"
 #include "check/verdict/trial_runs.h"
@@ -95,6 +96,9 @@ bool judge_variant(comparison *compared, const variant *what) {
         return false;
     }
     if ((!has_few_outliers || compared->wrong > 0) && !try_everything(&runs, has_few_outliers)) {
+        return false;
+    }
+    if (!find_unlikely_pixels(compared, what)) {
         return false;
     }
     if (compared->wrong == 0) {

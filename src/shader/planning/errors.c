@@ -76,10 +76,24 @@ static value_id stray_quotient(const erring *in, value_id a, value_id b) {
     return is_exact ? exact : stray_by_ulps(in, OP_DIVIDE, exact, 2.5f);
 }
 
+/* Far from zero few counts of turns are left, and so a sine hash has few values. */
+static value_id stray_sine(const erring *in, opcode code, value_id angle, value_id exact) {
+    builder *build = in->build;
+    if (in->errors->rounds_turns) {
+        const value_id turns = OP1(FRACT, OP2(MULTIPLY, angle, FLOAT(0.15915494f)));
+        const value_id reduced = OP2(MULTIPLY, turns, FLOAT(6.2831853f));
+        return stray(in, code, emit_simplified(build, code, &reduced, 1), FLOAT(0),
+                     FLOAT(0x1p-11f));
+    }
+    return stray(in, code, exact, FLOAT(0),
+                 OP3(MAD, OP1(ABS, angle), FLOAT(0x1p-23f), FLOAT(0x1p-11f)));
+}
+
 static value_id with_error(const erring *in, opcode code, const value_id *x, int count) {
     builder *build = in->build;
-    const value_id sum =
-        in->errors->size != 0 && in->errors->seed ? stray_sum(in, code, x) : NO_VALUE;
+    const value_id sum = in->errors->size != 0 && in->errors->seed && !in->errors->spares_sums
+                             ? stray_sum(in, code, x)
+                             : NO_VALUE;
     if (sum) {
         return sum;
     }
@@ -99,8 +113,7 @@ static value_id with_error(const erring *in, opcode code, const value_id *x, int
         return stray_by_ulps(in, code, exact, 2);
     case OP_SIN:
     case OP_COS:
-        return stray(in, code, exact, FLOAT(0),
-                     OP3(MAD, OP1(ABS, x[0]), FLOAT(0x1p-23f), FLOAT(0x1p-11f)));
+        return stray_sine(in, code, x[0], exact);
     case OP_ATAN:
         return stray_by_ulps(in, code, exact, 4096);
     case OP_EXP2:
