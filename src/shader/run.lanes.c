@@ -201,8 +201,9 @@ STEP(repeat) {
     return NULL;
 }
 
-bool run_plan(const shader_plan *plan, float *registers, int lane_count,
-              const shader_textures *textures) {
+/* Each step gets a call of its own, whose target is the same from batch to batch. One call for all
+ * is guessed wrong nearly every time, since the steps' loops fill the branch history. */
+NOINLINE STEP(run_some_steps) {
 #define LIST_GENERAL(name, count, cost, formula) [OP_##name] = general_##name,
 #define LIST_FAST(name, count, constants) [STEP_##name##_##constants] = fast_##name##_##constants,
     static step_function *const functions[STEP_KIND_COUNT] = {
@@ -210,6 +211,17 @@ bool run_plan(const shader_plan *plan, float *registers, int lane_count,
         [STEP_NOTE] = note,     [STEP_LINE] = reach_line,
         [STEP_SKIP] = skip,     [STEP_WHILE] = test_loop,
         [STEP_REPEAT] = repeat, EACH_FORMULA(LIST_GENERAL) EACH_FAST_STEP(LIST_FAST)};
+    _Pragma("GCC unroll 256") for (int call = 0; call < 256; call++) {
+        step = functions[*step & 0xffff](step, registers, size, lanes);
+        if (RARELY(!step || *step == STEP_STOP)) {
+            break;
+        }
+    }
+    return step;
+}
+
+bool run_plan(const shader_plan *plan, float *registers, int lane_count,
+              const shader_textures *textures) {
     if (lane_count <= 0) {
         return true;
     }
@@ -220,7 +232,7 @@ bool run_plan(const shader_plan *plan, float *registers, int lane_count,
     batch lanes = {lane_count, MAX_LOOP_TURNS, textures};
     const uint32_t *step = plan->steps;
     while (step && *step != STEP_STOP) {
-        step = functions[*step & 0xffff](step, (char *)registers, size, &lanes);
+        step = run_some_steps(step, (char *)registers, size, &lanes);
     }
     return step != NULL;
 }
