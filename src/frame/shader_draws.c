@@ -5,7 +5,7 @@
 #include "frame/engine_values.h"
 #include "frame/shader_attributes.h"
 #include "frame/shader_textures.h"
-#include "raster/shaders/shader_draw.h"
+#include "raster/shaders/input_recipe.h"
 #include "shader/shader_limits.h"
 
 #include <stdlib.h>
@@ -20,7 +20,8 @@ typedef struct owned_shader_draw {
     shader_draw program;
     atomic_int endless_line;
     shader_plan *plans[PLAN_COUNT];
-    int noted_plan; /* the one that a probe listens to, or PLAN_COUNT */
+    input_recipe *recipes[PLAN_COUNT]; /* for those of the fragment half */
+    int noted_plan;                    /* the one that a probe listens to, or PLAN_COUNT */
     uint32_t *uniforms;
     sampler_size *sizes;
     attribute_sources inputs; /* the vertex half's; no input of the other is fixed */
@@ -190,6 +191,18 @@ static void carry_inputs(owned_shader_draw *own, const shader_plan *plan) {
     }
 }
 
+static bool make_recipe(const frame *current, const pass *job, owned_shader_draw *own, int which,
+                        const input_recipe **made) {
+    shader_draw *program = &own->program;
+    *made = own->recipes[which] =
+        input_recipe_create(program, own->plans[which], job->camera.height, job->samples.count);
+    if (!*made) {
+        return FAIL_MEMORY(current->error);
+    }
+    program->register_count = max_int(program->register_count, (*made)->register_count);
+    return true;
+}
+
 static bool make_plans(const frame *current, const pass *job, shader_pass purpose,
                        owned_shader_draw *own) {
     const shader_interface *declared = shader_interface_of(own->object->text->program);
@@ -203,6 +216,11 @@ static bool make_plans(const frame *current, const pass *job, shader_pass purpos
     }
     carry_inputs(own, program->cut_out);
     carry_inputs(own, program->pixels);
+    if ((program->cut_out &&
+         !make_recipe(current, job, own, CUT_OUT_PLAN, &program->cut_out_inputs)) ||
+        (program->pixels && !make_recipe(current, job, own, PIXEL_PLAN, &program->pixel_inputs))) {
+        return false;
+    }
     want(own, CLIP_POSITION, 4, true);
     const bool made = make_plan(current, own, VERTEX_PLAN);
     program->vertices = own->plans[VERTEX_PLAN];
@@ -305,6 +323,7 @@ bool finish_shader_draws(frame *current) {
         finished &= check_loops(own, current->error);
         for (int i = 0; i < PLAN_COUNT; i++) {
             free(own->plans[i]);
+            free(own->recipes[i]);
         }
         free(own);
     }

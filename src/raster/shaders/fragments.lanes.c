@@ -2,8 +2,10 @@
 #include "raster/shaders/kernels.h"
 
 static void run_fragment_shader(const shader_draw *program, const shader_plan *plan,
-                                const pixel_batch *batch) {
-    interpolate_inputs(program, plan, batch);
+                                const struct input_recipe *inputs, const pixel_batch *batch) {
+    if (plan->input_count > 0 && batch->count > 0) {
+        interpolate_inputs(program, inputs, batch);
+    }
     run_shader(program, plan, batch->registers, batch->fragment_count, batch->trace);
 }
 
@@ -24,7 +26,7 @@ INLINE void read_vectors(const shader_plan *plan, const pixel_batch *batch, int 
 static void shader_pixels(const void *uniforms, pixel_batch *batch) {
     const shader_draw *program = uniforms;
     const shader_plan *plan = program->pixels;
-    run_fragment_shader(program, plan, batch);
+    run_fragment_shader(program, plan, program->pixel_inputs, batch);
     read_vectors(plan, batch, program->base_color ? program->base_color : FRAGMENT_COLOR,
                  &batch->out->color, sizeof(surface));
     if (program->normal) {
@@ -60,7 +62,7 @@ static void read_depths(const shader_draw *program, pixel_batch *batch) {
 static void shader_cut_out(const void *uniforms, pixel_batch *batch) {
     const shader_draw *program = uniforms;
     const shader_plan *plan = program->cut_out;
-    run_fragment_shader(program, plan, batch);
+    run_fragment_shader(program, plan, program->cut_out_inputs, batch);
     output_lanes discarded;
     output_lanes alpha;
     find_output(&discarded, plan, batch->registers, FRAGMENT_DISCARDED);

@@ -80,12 +80,12 @@ void run_vertex_shader_alone(const view *camera, const draw *call, vertex_span r
                              float *registers, shaded_vertex *shaded, const trace *notes);
 
 /* Writes the varyings of a clipped triangle's corner, from those of the triangle's own. The
- * record's head is filled already. */
+ * record's head is filled already, but with x and y as the rasterizer's integers. */
 void cut_shader_record(const shader_draw *program, const float *const corners[3],
                        const double weights[3], float nearness, float *record);
 
 /* Fills a fragment plan's inputs for the batch. */
-void interpolate_inputs(const shader_draw *program, const shader_plan *plan,
+void interpolate_inputs(const shader_draw *program, const struct input_recipe *recipe,
                         const pixel_batch *batch);
 
 /* Sets the draw's kernels and counts. */

@@ -29,7 +29,8 @@ enum {
     VERTEX_SOURCE_COUNT
 };
 
-/* A record starts with the snapped x and y, and 1 / w. Its address counts fours of words. */
+/* A record starts with the snapped x and y, in pixels, and 1 / w. Its address counts fours of
+ * words. */
 enum { RECORD_HEAD = 3, MAX_RECORD_WORDS = RECORD_HEAD + 1 + MAX_VARYING_WORDS };
 
 /* In place of an output of the vertex half, for a shader that reads its own depth. */
@@ -57,7 +58,8 @@ enum { NO_LOOP = -2 }; /* a line that is not known is -1 */
 typedef struct shader_draw {
     const shader_plan *vertices;
     const shader_plan *cut_out, *pixels; /* either may be null */
-    const shader_plan *bounds;           /* of the clip position; null if nothing is culled */
+    const struct input_recipe *cut_out_inputs, *pixel_inputs;
+    const shader_plan *bounds; /* of the clip position; null if nothing is culled */
     int vertex_output_count;
     int register_count;     /* the most that are in use at once */
     int base_color, normal; /* the first of their outputs, or 0 if they are not wanted */

@@ -1,337 +1,298 @@
 /* The fragment half's inputs, from the records of each fragment's three vertices.
  *
- * A batch goes through short loops with no branch: one that finds the triangles, one for the
- * weights of each pixel of the block that is read, and one for each further four words of the
- * records. */
-#include "base/maths.h"
+ * A batch goes through short loops: one that sorts its vectors, one for the corners' shares of each
+ * point that is read, one that divides those into weights, and one for the varyings. Joined, they
+ * would be one chain of dependent steps, too long for the processor to overlap. */
 #include "raster/shaders/corners.h"
+#include "raster/shaders/input_recipe.h"
 #include "raster/shaders/kernels.h"
 #include "raster/shaders/weights.h"
 
-enum { MAX_POINTS = 16, MAX_QUADS = (MAX_RECORD_WORDS + 3) / 4 };
-
-/* Where four words of the records go, from one pixel of the block. */
-typedef struct {
-    const vec2 *weight; /* unless they are flat */
-    float *to[4];
-} quad_use;
-
-typedef struct {
-    sorted_vectors sorted;
-    seen_triangles triangles[BATCH_VECTORS];
-    corner_values last_of_head[BATCH_VECTORS];
-    vfloat unwanted[BATCH_VECTORS];
-    vec2 weights[MAX_POINTS][BATCH_VECTORS];
-    const shader_draw *program;
-    const pixel_batch *batch;
-    quad_use uses[MAX_QUADS][MAX_POINTS], flat[MAX_QUADS];
-    int point;          /* the last of the weights */
-    plan_input weighed; /* an input that is read there */
-    int use_count[MAX_QUADS];
-} interpolation;
-
-INLINE void read_corners(vfloat words[3][4], const float *from, const sorted_vectors *at,
-                         ptrdiff_t vector, vector_kind kind) {
-    UNROLLED for (int corner = 0; corner < 3; corner++) {
-        read_corner(words[corner], from, at, vector, corner, kind);
-    }
+INLINE void store_three(float *to, vec3 values) {
+    store(to, values.x);
+    store(to + REGISTER_PITCH, values.y);
+    store(to + (ptrdiff_t)2 * REGISTER_PITCH, values.z);
 }
 
-INLINE void find_triangles_of(interpolation *restrict job, const float *pool, vec2 pixel,
-                              bool keeps_triangles, float *last_of_head, ptrdiff_t vector,
-                              vector_kind kind) {
+INLINE vfloat parity_of(vfloat coordinate) {
+    return to_float(to_int(coordinate) & 1);
+}
+
+INLINE vfloat offset_to(const block_pixel *pixel, int axis, vfloat parity) {
+    return linear(parity, pixel->scale[axis], pixel->bias[axis]);
+}
+
+INLINE seen_triangles see_triangles(vfloat words[3][4], const vector_records *records) {
     seen_triangles seen;
-    vfloat words[3][4];
     UNROLLED for (int i = 0; i < 3; i++) {
-        read_corner(words[i], pool, &job->sorted, vector, i, kind);
-        seen.corner[i] =
-            (vec2){mad(to_float((vint)words[i][0]), splat(1.0f / SUBPIXELS), -pixel.x),
-                   mad(to_float((vint)words[i][1]), splat(1.0f / SUBPIXELS), -pixel.y)};
+        read_corner(words[i], records, i, 0, RECORD_HEAD);
+        seen.corner[i] = (vec2){words[i][0], words[i][1]};
     }
     seen.inverse_w = (vec3){words[0][2], words[1][2], words[2][2]};
-    seen.area = areas_at_centre(&seen);
-    const corner_values last = values_of(words, RECORD_HEAD);
-    if (keeps_triangles) {
-        seen_triangles *kept = &job->triangles[vector];
-        UNROLLED for (int i = 0; i < 3; i++) {
-            kept->corner[i] = seen.corner[i];
-        }
-        kept->inverse_w = seen.inverse_w;
-        kept->area = seen.area;
-        job->last_of_head[vector] = last;
+    return seen;
+}
+
+/* Here and below, `lanes` is the vector's place in the first register. */
+INLINE void find_other_shares(const weighed_point *point, const seen_triangles *seen,
+                              const vec3 *centre, const vec2 *parity, int count, float *lanes) {
+    float *to = lanes + point->weights;
+    const block_pixel pixel = point->pixel;
+#define FOR_EACH_VECTOR(area, is_on_screen)                               \
+    UNROLLED for (ptrdiff_t i = 0; i < count; i++) {                      \
+        store_three(to + i * LANES, shares_of(seen, area, is_on_screen)); \
     }
-    const vec2 weight = weights_of(&seen, seen.area).smooth;
-    job->weights[0][vector] = weight;
-    store(last_of_head + vector * LANES, weighted(last, weight));
-}
-
-static bool is_own(const plan_input *input) {
-    return input->x == AT_OWN && input->y == AT_OWN;
-}
-
-static bool is_usual(const carried_word *carried) {
-    return carried->kind == VARYING_SMOOTH && !carried->is_centroid &&
-           carried->output != CARRIES_NEARNESS;
-}
-
-/* It also finds the weights of the fragments' own centres, and with them the one varying that
- * shares the head's four words. The triangles are kept only if an input needs more. */
-static NOINLINE void find_triangles(interpolation *restrict job, const shader_plan *plan,
-                                    const pixel_batch *restrict batch) {
-    float *last_of_head = (float *)job->unwanted;
-    bool keeps_triangles = false;
-    for (const plan_input *input = plan->inputs; input < plan->inputs + plan->input_count;
-         input++) {
-        const int word = job->program->word_of_input[input->word];
-        const carried_word *carried = word ? &job->program->carried[word - RECORD_HEAD] : NULL;
-        if (carried && is_own(input) && is_usual(carried)) {
-            last_of_head =
-                word == RECORD_HEAD ? register_at(batch->registers, input->to) : last_of_head;
-        } else if (carried ? !is_own(input) || carried->kind != VARYING_FLAT
-                           : input->word > FRAGMENT_COORDINATE + 1) {
-            keeps_triangles = true;
-        }
-    }
-    sort_vectors(&job->sorted, batch);
-    const float *pool = batch->pool;
-    FOR_SORTED_VECTORS(&job->sorted, find_triangles_of(job, pool, pixel_at(batch, vector),
-                                                       keeps_triangles, last_of_head, vector, kind))
-}
-
-/* A pixel of the block, from the fragment's own. */
-typedef struct {
-    vec2 pixel;  /* its column, and its row as the shader counts them */
-    vec2 offset; /* on the screen */
-    vec3 area;
-} block_point;
-
-INLINE block_point point_at(const interpolation *job, ptrdiff_t vector, block_side x,
-                            block_side y) {
-    const bool from_bottom = job->program->space.has_rows_from_bottom;
-    vec2 own = pixel_at(job->batch, vector);
-    own.y = from_bottom ? (float)(job->batch->camera->height - 1) - own.y : own.y;
-    const vec2 way = {offset_to(x, own.x), offset_to(y, own.y)};
-    const vec2 offset = {way.x, from_bottom ? -way.y : way.y};
-    const seen_triangles *at = &job->triangles[vector];
-    return (block_point){{x == AT_OWN ? own.x : own.x + way.x, y == AT_OWN ? own.y : own.y + way.y},
-                         offset,
-                         x == AT_OWN && y == AT_OWN ? at->area
-                         : y == AT_OWN              ? areas_along(at, 0, offset.x)
-                         : x == AT_OWN              ? areas_along(at, 1, offset.y)
-                                                    : areas_at(at, offset)};
-}
-
-INLINE void find_weights_at(const interpolation *job, block_side x, block_side y,
-                            vec2 *restrict weights) {
-    for (ptrdiff_t i = 0, count = job->batch->count; i < count; i++) {
-        weights[i] = weights_of(&job->triangles[i], point_at(job, i, x, y).area).smooth;
-    }
-}
-
-static NOINLINE void find_weights(const interpolation *job, block_side x, block_side y,
-                                  vec2 *weights) {
-    if (x == AT_OTHER && y == AT_OWN) {
-        find_weights_at(job, AT_OTHER, AT_OWN, weights);
-    } else if (x == AT_OWN && y == AT_OTHER) {
-        find_weights_at(job, AT_OWN, AT_OTHER, weights);
+#define ALONG(axis, part) offset_to(&pixel, axis, parity[i].part)
+    if (RARELY(point->is_on_screen)) {
+        FOR_EACH_VECTOR(areas_at(seen, centre[i], (vec2){ALONG(0, x), ALONG(1, y)}), true)
+    } else if (!pixel.moves[1]) {
+        FOR_EACH_VECTOR(areas_along(seen, centre[i], 0, ALONG(0, x)), false)
+    } else if (!pixel.moves[0]) {
+        FOR_EACH_VECTOR(areas_along(seen, centre[i], 1, ALONG(1, y)), false)
     } else {
-        find_weights_at(job, x, y, weights);
+        FOR_EACH_VECTOR(areas_at(seen, centre[i], (vec2){ALONG(0, x), ALONG(1, y)}), false)
+    }
+#undef ALONG
+#undef FOR_EACH_VECTOR
+}
+
+INLINE void find_shares_of(const input_recipe *recipe, ptrdiff_t own_weights,
+                           const vector_records *records, const pixel_batch *batch,
+                           ptrdiff_t vector, bool has_more, float *lanes) {
+    const int count = vectors_at_once(records->kind);
+    vfloat words[3][4];
+    const seen_triangles seen = see_triangles(words, records);
+    if (records->kind == ANY_TRIANGLES && recipe->after_head != NOT_NEEDED) {
+        store_three(lanes + recipe->after_head,
+                    (vec3){words[0][RECORD_HEAD], words[1][RECORD_HEAD], words[2][RECORD_HEAD]});
+    }
+    if (has_more && recipe->whole_area != NOT_NEEDED) {
+        UNROLLED for (ptrdiff_t i = 0; i < count; i++) {
+            store(lanes + recipe->whole_area + i * LANES, whole_area(&seen));
+        }
+    }
+    vec3 centre[MOST_AT_ONCE];
+    UNROLLED for (ptrdiff_t i = 0; i < count; i++) {
+        centre[i] = areas_at_centre(&seen, pixel_at(batch, vector + i));
+        store_three(lanes + own_weights + i * LANES, shares_of(&seen, centre[i], false));
+    }
+    if (!has_more || recipe->point_count == 1) {
+        return;
+    }
+    vec2 parity[MOST_AT_ONCE];
+    UNROLLED for (ptrdiff_t i = 0; i < count; i++) {
+        const vec2 pixel = pixel_at(batch, vector + i);
+        parity[i] = (vec2){parity_of(pixel.x), parity_of(pixel.y)};
+    }
+    for (int i = 1; i < recipe->point_count; i++) {
+        find_other_shares(&recipe->points[i], &seen, centre, parity, count, lanes);
     }
 }
 
-INLINE void fill_each(const interpolation *job, int word, block_side x, block_side y,
-                      float *restrict to) {
-    for (ptrdiff_t i = 0, count = job->batch->count; i < count; i++) {
-        const block_point point = point_at(job, i, x, y);
-        const seen_triangles *at = &job->triangles[i];
-        vfloat value;
-        if (word == FRONT_FACING) {
-            const vfloat area = job->program->space.is_mirrored ? -whole_area(at) : whole_area(at);
-            value = (vfloat)choose_int(less(area, splat(0)), splat_int(1), splat_int(0));
-        } else if (word == FRAGMENT_COORDINATE + 3) {
-            value = weights_of(at, point.area).inverse_w;
+INLINE void find_all_shares(const input_recipe *given, const sorted_vectors *sorted,
+                            const pixel_batch *batch, bool has_more) {
+    const input_recipe recipe = *given;
+    const float *pool = batch->pool;
+    float *registers = batch->registers;
+    const ptrdiff_t own_weights = recipe.points[0].weights;
+    FOR_SORTED_VECTORS(sorted, pool,
+                       find_shares_of(&recipe, own_weights, &records, batch, vector, has_more,
+                                      registers + vector * LANES))
+}
+
+static NOINLINE void find_shares(const input_recipe *recipe, const sorted_vectors *sorted,
+                                 const pixel_batch *batch) {
+    if (recipe->point_count > 1 || recipe->whole_area != NOT_NEEDED) {
+        find_all_shares(recipe, sorted, batch, true);
+    } else {
+        find_all_shares(recipe, sorted, batch, false);
+    }
+}
+
+static NOINLINE void move_to_centroids(const weighed_point *point, sorted_vectors *sorted,
+                                       const pixel_batch *batch) {
+    for (ptrdiff_t i = 0; i < batch->count; i++) {
+        find_lane_addresses(sorted, i, lanes_in_use(batch, i));
+        const vector_records records = records_of(sorted, batch->pool, i, ANY_TRIANGLES);
+        const vec2 pixel = pixel_at(batch, i);
+        const vec2 offset = {offset_to(&point->pixel, 0, parity_of(pixel.x)),
+                             offset_to(&point->pixel, 1, parity_of(pixel.y))};
+        vfloat words[3][4];
+        const seen_triangles seen = see_triangles(words, &records);
+        store_three(batch->registers + point->weights + i * LANES,
+                    shares_of(&seen,
+                              areas_at_centroid(&seen, areas_at_centre(&seen, pixel),
+                                                batch->samples, offset),
+                              point->is_on_screen));
+    }
+}
+
+static NOINLINE void divide_shares(float *shares, int count) {
+    for (const float *end = shares + (ptrdiff_t)count * LANES; shares < end; shares += LANES) {
+        const vfloat per_whole = 1.0f / load(shares + (ptrdiff_t)2 * REGISTER_PITCH);
+        store(shares, load(shares) * per_whole);
+        store(shares + REGISTER_PITCH, load(shares + REGISTER_PITCH) * per_whole);
+    }
+}
+
+INLINE void fill_uses(const word_span *span, vfloat words[3][4], int length, int count,
+                      float *lanes) {
+    corner_values values[SPAN_WORDS];
+    UNROLLED for (int i = 0; i < length; i++) {
+        values[i] = values_of(words, i);
+    }
+    const span_use *use = span->uses;
+    const span_use *end = use + span->use_count;
+    do {
+        const float *weights = lanes + use->weights;
+        float *to = lanes + use->to;
+        UNROLLED for (ptrdiff_t at = 0; at < (ptrdiff_t)count * LANES; at += LANES) {
+            const vec2 weight = {load(weights + at), load(weights + at + REGISTER_PITCH)};
+            UNROLLED for (ptrdiff_t i = 0; i < length; i++) {
+                store(to + at + i * REGISTER_PITCH, weighted(values[i], weight));
+            }
+        }
+    } while (++use < end);
+}
+
+INLINE void fill_span(const word_span *span, const vector_records *records, int length,
+                      int after_head, float *lanes) {
+    vfloat words[3][4];
+    UNROLLED for (ptrdiff_t i = 0; i < 3; i++) {
+        if (records->kind == ANY_TRIANGLES && length == 1 && span->word == RECORD_HEAD) {
+            words[i][0] = load(lanes + after_head + i * REGISTER_PITCH);
         } else {
-            value = (word == FRAGMENT_COORDINATE ? point.pixel.x : point.pixel.y) + 0.5f;
+            read_corner(words[i], records, (int)i, span->word, length);
         }
-        store(to + i * LANES, value);
+    }
+    fill_uses(span, words, length, vectors_at_once(records->kind), lanes);
+}
+
+INLINE void fill_spans_of(const input_recipe *recipe, const vector_records *records, float *lanes) {
+    const word_span *span = recipe->spans;
+    do {
+        if (span->length == 4) {
+            fill_span(span, records, 4, recipe->after_head, lanes);
+        } else if (span->length == 2) {
+            fill_span(span, records, 2, recipe->after_head, lanes);
+        } else if (span->length == 3) {
+            fill_span(span, records, 3, recipe->after_head, lanes);
+        } else {
+            fill_span(span, records, 1, recipe->after_head, lanes);
+        }
+    } while (++span < recipe->spans + recipe->span_count);
+}
+
+static NOINLINE void fill_spans(const input_recipe *given, const sorted_vectors *sorted,
+                                const float *pool, float *registers) {
+    const input_recipe recipe = *given;
+    FOR_SORTED_VECTORS(sorted, pool, fill_spans_of(&recipe, &records, registers + vector * LANES))
+}
+
+INLINE void fill_flat_of(const vector_records *records, bool is_last, int word, int length,
+                         float *to) {
+    vfloat words[SPAN_WORDS];
+    if (is_last) {
+        read_corner(words, records, 2, word, SPAN_WORDS);
+    } else {
+        read_corner(words, records, 0, word, SPAN_WORDS);
+    }
+    UNROLLED for (ptrdiff_t i = 0; i < SPAN_WORDS; i++) {
+        if (i < length) {
+            UNROLLED for (ptrdiff_t k = 0; k < vectors_at_once(records->kind); k++) {
+                store(to + i * REGISTER_PITCH + k * LANES, words[i]);
+            }
+        }
     }
 }
 
-/* An input that is no varying. */
-static NOINLINE void fill_provided(const interpolation *job, const plan_input *input, float *to) {
-    static const int words[] = {FRAGMENT_COORDINATE, FRAGMENT_COORDINATE + 1,
-                                FRAGMENT_COORDINATE + 3, FRONT_FACING};
-    UNROLLED for (size_t i = 0; i < COUNT_OF(words); i++) {
-        if (input->word == words[i] && is_own(input)) {
-            fill_each(job, words[i], AT_OWN, AT_OWN, to);
-            return;
-        }
+static NOINLINE void fill_flat(word_span span, bool is_last, const sorted_vectors *sorted,
+                               const float *pool, float *registers) {
+    for (int i = 0; i < span.use_count; i++) {
+        float *to = registers + span.uses[i].to;
+        FOR_SORTED_VECTORS(
+            sorted, pool,
+            fill_flat_of(&records, is_last, span.word, span.length, to + vector * LANES))
     }
-    fill_each(job, input->word, input->x, input->y, to);
 }
 
-static void fill_primitive_id(const interpolation *job, float *to) {
-    const pixel_batch *batch = job->batch;
+static void fill_coordinate(const shader_space *space, provided_input input,
+                            const pixel_batch *batch, float *to) {
+    const int axis = input.word - FRAGMENT_COORDINATE;
+    const float *from = axis ? batch->y : batch->x;
+    const bool is_turned = axis && space->has_rows_from_bottom;
+    const float way = is_turned ? -1 : 1;
+    const float start = is_turned ? (float)batch->camera->height - 0.5f : 0.5f;
+    const ptrdiff_t end = (ptrdiff_t)batch->count * LANES;
+    if (!input.pixel.moves[axis]) {
+        for (ptrdiff_t i = 0; i < end; i += LANES) {
+            store(to + i, linear(load(from + i), way, start));
+        }
+        return;
+    }
+    for (ptrdiff_t i = 0; i < end; i += LANES) {
+        const vfloat own = load(from + i);
+        store(to + i, linear(own + offset_to(&input.pixel, axis, parity_of(own)), way, start));
+    }
+}
+
+static void fill_primitive_id(const shader_draw *program, const pixel_batch *batch, float *to) {
     for (ptrdiff_t i = 0; i < batch->count; i++) {
         const vuint numbers =
             (vuint)load_int(batch->planes + batch->at[i] + (ptrdiff_t)PLANE_NUMBER * PLANE_SIZE);
         store(to + i * LANES,
-              (vfloat)((numbers - job->program->first_number) % job->program->triangle_count));
+              (vfloat)((numbers - program->first_number) % program->triangle_count));
     }
 }
 
-/* A varying that is not interpolated in the usual way, or the fragment's own depth. */
-static NOINLINE void fill_rare(interpolation *job, const plan_input *input, int word, float *to) {
-    const shader_space *space = &job->program->space;
-    const carried_word *carried = &job->program->carried[word - RECORD_HEAD];
-    const sample_pattern *samples = job->batch->samples;
-    for (int i = 0; i < job->batch->count; i++) {
-        vfloat words[3][4];
-        find_lane_addresses(&job->sorted, i);
-        read_corners(words, job->batch->pool + word / 4 * (ptrdiff_t)4, &job->sorted, i,
-                     ANY_TRIANGLES);
-        const block_point point = point_at(job, i, input->x, input->y);
-        const corner_weights weights =
-            carried->is_centroid && samples->count > 1
-                ? centroid_weights(&job->triangles[i], samples, point.offset)
-                : weights_of(&job->triangles[i], point.area);
-        vfloat value =
-            weighted(values_of(words, word % 4),
-                     carried->kind == VARYING_SMOOTH ? weights.smooth : weights.on_screen);
-        if (carried->kind == VARYING_FLAT) {
-            value = words[space->flat_is_last ? 2 : 0][word % 4];
-        } else if (carried->output == CARRIES_NEARNESS) {
-            value = linear(value, space->depth_slope, space->depth_at_zero);
+static NOINLINE void fill_provided(const shader_draw *program, const input_recipe *recipe,
+                                   const provided_input *input, const pixel_batch *batch) {
+    const shader_space space = program->space;
+    float *to = batch->registers + input->to;
+    const ptrdiff_t end = (ptrdiff_t)batch->count * LANES;
+    if (input->word == PRIMITIVE_ID) {
+        fill_primitive_id(program, batch, to);
+    } else if (input->word == FRONT_FACING) {
+        const float *area = batch->registers + recipe->whole_area;
+        for (ptrdiff_t i = 0; i < end; i += LANES) {
+            const vmask is_front =
+                less(load(area + i) * (space.is_mirrored ? -1.0f : 1.0f), splat(0));
+            store_int(to + i, choose_int(is_front, splat_int(1), splat_int(0)));
         }
-        store(to + (ptrdiff_t)i * LANES, value);
-    }
-}
-
-static NOINLINE void fill_last_of_head(const interpolation *job, const vec2 *weights,
-                                       float *restrict to) {
-    for (ptrdiff_t i = 0, count = job->batch->count; i < count; i++) {
-        store(to + i * LANES, weighted(job->last_of_head[i], weights[i]));
-    }
-}
-
-INLINE void fill_flat_of(const float *from, const sorted_vectors *at, int corner, quad_use use,
-                         ptrdiff_t vector, vector_kind kind) {
-    vfloat words[4];
-    read_corner(words, from, at, vector, corner, kind);
-    UNROLLED for (int i = 0; i < 4; i++) {
-        store(use.to[i] + vector * LANES, words[i]);
-    }
-}
-
-static NOINLINE void fill_flat(const interpolation *job, const float *from, quad_use use) {
-    const int corner = job->program->space.flat_is_last ? 2 : 0;
-    FOR_SORTED_VECTORS(&job->sorted, fill_flat_of(from, &job->sorted, corner, use, vector, kind))
-}
-
-INLINE void fill_smooth_of(const float *from, const sorted_vectors *at, const quad_use *uses,
-                           int use_count, int word_count, ptrdiff_t vector, vector_kind kind) {
-    vfloat words[3][4];
-    corner_values values[4];
-    read_corners(words, from, at, vector, kind);
-    UNROLLED for (int i = 0; i < word_count; i++) {
-        values[i] = values_of(words, i);
-    }
-    const quad_use *use = uses;
-    do {
-        const vec2 weight = use->weight[vector];
-        UNROLLED for (int i = 0; i < word_count; i++) {
-            store(use->to[i] + vector * LANES, weighted(values[i], weight));
+    } else if (input->word == FRAGMENT_COORDINATE + 3) {
+        const float *area = batch->registers + recipe->whole_area;
+        const float *sum = batch->registers + input->weights + (ptrdiff_t)2 * REGISTER_PITCH;
+        for (ptrdiff_t i = 0; i < end; i += LANES) {
+            store(to + i, load(sum + i) * (1.0f / load(area + i)));
         }
-    } while (++use < uses + use_count);
-}
-
-static NOINLINE void fill_smooth(const interpolation *job, const float *from, const quad_use *uses,
-                                 int use_count) {
-    bool wants_second_half = false;
-    for (int i = 0; i < use_count; i++) {
-        wants_second_half |= uses[i].to[2] != (const float *)job->unwanted ||
-                             uses[i].to[3] != (const float *)job->unwanted;
-    }
-    const sorted_vectors *at = &job->sorted;
-    if (wants_second_half) {
-        FOR_SORTED_VECTORS(&job->sorted, fill_smooth_of(from, at, uses, use_count, 4, vector, kind))
+    } else if (input->word == FRAGMENT_COORDINATE + 2) {
+        /* It was carried as nearness. */
+        for (ptrdiff_t i = 0; i < end; i += LANES) {
+            store(to + i, linear(load(to + i), space.depth_slope, space.depth_at_zero));
+        }
     } else {
-        FOR_SORTED_VECTORS(&job->sorted, fill_smooth_of(from, at, uses, use_count, 2, vector, kind))
+        fill_coordinate(&space, *input, batch, to);
     }
 }
 
-static void want_word(interpolation *job, quad_use *use, int word, float *to) {
-    if (!use->to[0]) {
-        use->to[0] = use->to[1] = use->to[2] = use->to[3] = (float *)job->unwanted;
-    }
-    use->to[word % 4] = to;
-}
-
-static void want_smooth(interpolation *job, const vec2 *weights, int word, float *to) {
-    quad_use *uses = job->uses[word / 4];
-    int *count = &job->use_count[word / 4];
-    if (*count == 0 || uses[*count - 1].weight != weights) {
-        uses[(*count)++] = (quad_use){.weight = weights};
-    }
-    want_word(job, &uses[*count - 1], word, to);
-}
-
-/* Fills it now, or notes it for its four words' loop. */
-static void take_varying(interpolation *job, const plan_input *input, int word, float *to) {
-    const carried_word *carried = &job->program->carried[word - RECORD_HEAD];
-    if (carried->kind == VARYING_FLAT && is_own(input)) {
-        want_word(job, &job->flat[word / 4], word, to);
-        return;
-    }
-    if (!is_usual(carried)) {
-        fill_rare(job, input, word, to);
-        return;
-    }
-    if (input->x != job->weighed.x || input->y != job->weighed.y) {
-        job->weighed = *input;
-        find_weights(job, input->x, input->y, job->weights[++job->point]);
-    }
-    if (word > RECORD_HEAD) {
-        want_smooth(job, job->weights[job->point], word, to);
-    } else if (job->point > 0) {
-        fill_last_of_head(job, job->weights[job->point], to);
-    }
-}
-
-void interpolate_inputs(const shader_draw *program, const shader_plan *plan,
+void interpolate_inputs(const shader_draw *program, const input_recipe *recipe,
                         const pixel_batch *batch) {
-    if (plan->input_count == 0 || batch->count == 0) {
-        return;
-    }
-    interpolation job;
-    job.program = program;
-    job.batch = batch;
-    job.weighed = (plan_input){.x = AT_OWN, .y = AT_OWN};
-    job.point = 0;
-    find_triangles(&job, plan, batch);
-    const int quad_count = (int)shader_record_words(program) / 4;
-    for (int quad = 0; quad < quad_count; quad++) {
-        job.use_count[quad] = 0;
-        job.flat[quad].to[0] = NULL;
-    }
-    for (const plan_input *input = plan->inputs; input < plan->inputs + plan->input_count;
-         input++) {
-        float *to = register_at(batch->registers, input->to);
-        const int word = program->word_of_input[input->word];
-        if (word) {
-            take_varying(&job, input, word, to);
-        } else if (input->word == PRIMITIVE_ID) {
-            fill_primitive_id(&job, to);
-        } else {
-            fill_provided(&job, input, to);
+    sorted_vectors sorted;
+    sort_vectors(&sorted, batch);
+    find_shares(recipe, &sorted, batch);
+    for (int i = 0; i < recipe->point_count; i++) {
+        if (recipe->points[i].is_centroid) {
+            move_to_centroids(&recipe->points[i], &sorted, batch);
         }
+        divide_shares(batch->registers + recipe->points[i].weights, batch->count);
     }
-    for (ptrdiff_t quad = 0; quad < quad_count; quad++) {
-        if (job.use_count[quad]) {
-            fill_smooth(&job, batch->pool + 4 * quad, job.uses[quad], job.use_count[quad]);
-        }
-        if (job.flat[quad].to[0]) {
-            fill_flat(&job, batch->pool + 4 * quad, job.flat[quad]);
-        }
+    if (recipe->span_count) {
+        fill_spans(recipe, &sorted, batch->pool, batch->registers);
+    }
+    for (int i = 0; i < recipe->flat_count; i++) {
+        fill_flat(recipe->flat[i], program->space.flat_is_last, &sorted, batch->pool,
+                  batch->registers);
+    }
+    for (int i = 0; i < recipe->provided_count; i++) {
+        fill_provided(program, recipe, &recipe->provided[i], batch);
     }
 }

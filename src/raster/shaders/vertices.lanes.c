@@ -110,8 +110,12 @@ static NOINLINE void write_records(const shader_draw *program, const geometry_wo
             }
         }
         for (uint32_t lane = 0; lane < count; lane += LANES) {
-            const vfloat fields[4] = {output_at(&from[0], lane), output_at(&from[1], lane),
-                                      output_at(&from[2], lane), output_at(&from[3], lane)};
+            vfloat fields[4] = {output_at(&from[0], lane), output_at(&from[1], lane),
+                                output_at(&from[2], lane), output_at(&from[3], lane)};
+            if (quad == 0) {
+                fields[0] = to_float((vint)fields[0]) * (1.0f / SUBPIXELS);
+                fields[1] = to_float((vint)fields[1]) * (1.0f / SUBPIXELS);
+            }
             store_records(records + (first + lane) * step + quad, step, fields);
         }
     }
@@ -168,6 +172,9 @@ void run_vertex_shader_alone(const view *camera, const draw *call, vertex_span r
 
 void cut_shader_record(const shader_draw *program, const float *const corners[3],
                        const double weights[3], float nearness, float *record) {
+    for (int i = 0; i < 2; i++) {
+        record[i] = (float)*(const unaligned_int *)&record[i] * (1.0f / SUBPIXELS);
+    }
     double on_screen[3];
     for (int i = 0; i < 3; i++) {
         on_screen[i] = weights[i] * (double)record[2] / (double)corners[i][2];

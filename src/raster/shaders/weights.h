@@ -4,25 +4,22 @@
 
 #include "raster/cells.h"
 #include "raster/program.h"
-#include "shader/plan.h"
 
-/* A vector of fragments' triangles. */
+/* A vector of fragments' triangles. Snapped corners have so few bits that their differences, from
+ * each other and from a pixel, are exact. */
 typedef struct {
-    vec2 corner[3]; /* in pixels from the fragment's centre */
+    vec2 corner[3]; /* in pixels */
     vec3 inverse_w;
-    vec3 area; /* twice that which the centre makes with the edge opposite each corner */
 } seen_triangles;
 
-/* A point of the triangle's plane: the second and third corners' shares of it. */
-typedef struct {
-    vec2 smooth, on_screen;
-    vfloat inverse_w;
-} corner_weights;
-
-INLINE vec3 areas_at_centre(const seen_triangles *at) {
-    return (vec3){cross_exactly(at->corner[1], at->corner[2]),
-                  cross_exactly(at->corner[2], at->corner[0]),
-                  cross_exactly(at->corner[0], at->corner[1])};
+/* Twice the area that a pixel's centre makes with the edge opposite each corner. */
+INLINE vec3 areas_at_centre(const seen_triangles *at, vec2 pixel) {
+    vec2 corner[3];
+    UNROLLED for (int i = 0; i < 3; i++) {
+        corner[i] = (vec2){at->corner[i].x - pixel.x, at->corner[i].y - pixel.y};
+    }
+    return (vec3){cross_exactly(corner[1], corner[2]), cross_exactly(corner[2], corner[0]),
+                  cross_exactly(corner[0], corner[1])};
 }
 
 /* How one of those changes from one pixel to the next. */
@@ -32,68 +29,52 @@ INLINE vec2 area_step(const seen_triangles *at, int corner) {
     return (vec2){a.y - b.y, b.x - a.x};
 }
 
-INLINE vec3 areas_at(const seen_triangles *at, vec2 offset) {
+INLINE vec3 areas_along(const seen_triangles *at, vec3 from, int axis, vfloat offset) {
     vfloat area[3];
-    write3(area, at->area);
-    UNROLLED for (int i = 0; i < 3; i++) {
-        const vec2 step = area_step(at, i);
-        area[i] = mad(step.x, offset.x, mad(step.y, offset.y, area[i]));
-    }
-    return read3(area);
-}
-
-/* The same, for an offset along one axis. */
-INLINE vec3 areas_along(const seen_triangles *at, int axis, vfloat offset) {
-    vfloat area[3];
-    write3(area, at->area);
+    write3(area, from);
     UNROLLED for (int i = 0; i < 3; i++) {
         area[i] = mad(axis ? area_step(at, i).y : area_step(at, i).x, offset, area[i]);
     }
     return read3(area);
 }
 
+INLINE vec3 areas_at(const seen_triangles *at, vec3 centre, vec2 offset) {
+    return areas_along(at, areas_along(at, centre, 1, offset.y), 0, offset.x);
+}
+
 INLINE vfloat whole_area(const seen_triangles *at) {
     return cross_exactly(area_step(at, 0), area_step(at, 1));
 }
 
-INLINE corner_weights weights_of(const seen_triangles *at, vec3 area) {
+/* The second and third corners' shares of a point, and the whole that they are shares of. */
+INLINE vec3 shares_of(const seen_triangles *at, vec3 area, bool is_on_screen) {
+    if (is_on_screen) {
+        return (vec3){area.y, area.z, whole_area(at)};
+    }
     const vec3 near = multiply(area, at->inverse_w);
-    const vfloat sum = near.x + near.y + near.z;
-    const vfloat per_sum = 1.0f / sum;
-    const vfloat per_area = 1.0f / whole_area(at);
-    return (corner_weights){{near.y * per_sum, near.z * per_sum},
-                            {area.y * per_area, area.z * per_area},
-                            sum * per_area};
+    return (vec3){near.y, near.z, near.x + near.y + near.z};
 }
 
-INLINE vmask is_covered_at(const seen_triangles *at, vec2 offset) {
-    const vec3 area = scale(areas_at(at, offset), whole_area(at));
+INLINE vmask is_covered_at(const seen_triangles *at, vec3 centre, vec2 offset) {
+    const vec3 area = scale(areas_at(at, centre, offset), whole_area(at));
     return at_most(splat(0), vmin(area.x, vmin(area.y, area.z)));
 }
 
 /* The centre if every sample is covered, and otherwise the first that is. */
-static inline corner_weights centroid_weights(const seen_triangles *at,
-                                              const sample_pattern *samples, vec2 offset) {
+INLINE vec3 areas_at_centroid(const seen_triangles *at, vec3 centre, const sample_pattern *samples,
+                              vec2 offset) {
     vec2 chosen = offset;
     vmask all_covered = mask_of(ALL_LANES);
     for (int sample = samples->count - 1; sample >= 0; sample--) {
         const vec2 point = {offset.x + (float)samples->at[sample][0] / SUBPIXELS,
                             offset.y + (float)samples->at[sample][1] / SUBPIXELS};
-        const vmask covered = is_covered_at(at, point);
+        const vmask covered = is_covered_at(at, centre, point);
         chosen = (vec2){choose(covered, point.x, chosen.x), choose(covered, point.y, chosen.y)};
         all_covered = both(all_covered, covered);
     }
-    return weights_of(at, areas_at(at, (vec2){choose(all_covered, offset.x, chosen.x),
-                                              choose(all_covered, offset.y, chosen.y)}));
-}
-
-/* From a fragment to that side of its 2x2 block. */
-INLINE vfloat offset_to(block_side side, vfloat coordinate) {
-    if (side == AT_OWN) {
-        return splat(0);
-    }
-    const vfloat odd = to_float(to_int(clamp(coordinate, 0, MAX_VIEW_SIDE)) & 1);
-    return side == AT_OTHER ? linear(odd, -2, 1) : side == AT_EVEN ? -odd : 1.0f - odd;
+    return areas_at(
+        at, centre,
+        (vec2){choose(all_covered, offset.x, chosen.x), choose(all_covered, offset.y, chosen.y)});
 }
 
 /* A word at the first corner, and how much more it is at the other two. */

@@ -342,7 +342,7 @@ static int compare_inputs(const void *first, const void *second) {
     return sides ? sides : 2 * (a->word - b->word) + a->is_high - b->is_high;
 }
 
-/* The inputs take the first registers. */
+/* The inputs take the first registers, in their order. Until then, `to` is the operation. */
 static plan_input *place_inputs(assembler *work) {
     LIST_OF(plan_input) inputs = {0};
     MAKE_ROOM(work->work, inputs, 1);
@@ -351,12 +351,15 @@ static plan_input *place_inputs(assembler *work) {
             const uint32_t immediate = work->list->operations[at].immediate;
             const uint32_t side = immediate >> INPUT_SIDE_SHIFT;
             APPEND(work->work, inputs,
-                   (plan_input){(uint16_t)immediate, side >> 2 & 3, side & 3, work->register_count,
+                   (plan_input){(uint16_t)immediate, side >> 2 & 3, side & 3, at,
                                 immediate & INPUT_IS_HIGH});
-            work->place[at] = take_register(work);
         }
     }
     qsort(inputs.items, (size_t)inputs.count, sizeof(plan_input), compare_inputs);
+    for (int i = 0; i < inputs.count; i++) {
+        work->place[inputs.items[i].to] = take_register(work);
+        inputs.items[i].to = i;
+    }
     return inputs.items;
 }
 
