@@ -39,6 +39,7 @@ typedef struct {
     int flat_count;         /* 0 or MAX_FLAT */
     bool needs_derivatives; /* of the two smooth values from `uv_at` on */
     int uv_at;
+    bool needs_ray_lengths;
     bool has_normals;                 /* `pixels` gives them */
     bool gives_depth;                 /* `cut_out` gives each fragment's nearness too */
     const struct shader_draw *shader; /* in place of `vertices`, for a user's shader */

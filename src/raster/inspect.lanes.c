@@ -83,6 +83,7 @@ static void probe_fragment(tile *area, int triangle, int x, int y) {
         found.cut_out = batch->out->alpha[0] < 0;
         found.nearness = call->gives_depth ? batch->nearness[0][0] : found.nearness;
     }
+    measure_rays(batch, &area->job->camera);
     call->pixels(call->uniforms, batch);
     if (call->lighting) {
         call->lighting(call->material, batch);

@@ -54,6 +54,7 @@ typedef struct {
     vec2 nearness_step, step_x, step_y;
     /* In a pass that continues a picture: the nearness that the picture had here. */
     vfloat nearness_behind;
+    vfloat inverse_ray_length; /* with draw.needs_ray_lengths */
     vfloat least_alpha; /* the batch's */
 } fragment;
 
@@ -93,6 +94,7 @@ struct pixel_batch {
     const float *pool;
     int at[BATCH_VECTORS + WIDEST_LANES]; /* where each vector is in a plane */
     _Alignas(vfloat) float x[BATCH_SIZE + WIDEST_LANES], y[BATCH_SIZE + WIDEST_LANES];
+    vfloat inverse_ray_length[BATCH_VECTORS];
     surface out[BATCH_VECTORS];
     vec3 lit[BATCH_VECTORS];        /* the final colour, if the draw has a lighting kernel */
     vfloat nearness[BATCH_VECTORS]; /* if the draw gives depth */
@@ -118,6 +120,7 @@ INLINE fragment fragment_at(const pixel_batch *batch, ptrdiff_t vector) {
                       .step_x = {VALUE(PLANE_STEPS + 2), VALUE(PLANE_STEPS + 4)},
                       .step_y = {VALUE(PLANE_STEPS + 3), VALUE(PLANE_STEPS + 5)},
                       .nearness_behind = VALUE(PLANE_BEHIND),
+                      .inverse_ray_length = batch->inverse_ray_length[vector],
                       .least_alpha = splat(batch->least_alpha)};
 #undef SMOOTH
 #undef VALUE
@@ -134,6 +137,12 @@ INLINE vfloat squared_ray_length(const view *camera, vec2 pixel) {
     const vfloat across = linear(pixel.x, camera->slope_step.x, camera->corner_slope.x);
     const vfloat down = linear(pixel.y, camera->slope_step.y, camera->corner_slope.y);
     return mad(across, across, mad(down, down, splat(1)));
+}
+
+INLINE void measure_rays(pixel_batch *restrict batch, const view *restrict camera) {
+    for (int i = 0, count = batch->count; i < count; i++) {
+        batch->inverse_ray_length[i] = inverse_sqrt(squared_ray_length(camera, pixel_at(batch, i)));
+    }
 }
 
 INLINE vec3 fragment_position(const view *camera, const fragment *in) {

@@ -3,6 +3,9 @@
 #include "raster/shade.h"
 
 void shade_batch(tile *area, const draw *call, int fragment_count) {
+    if (call->needs_ray_lengths) {
+        measure_rays(&area->batch, &area->job->camera);
+    }
     run_kernel(area, call, call->pixels, call->uniforms);
     if (call->lighting) {
         run_kernel(area, call, call->lighting, call->material);

@@ -25,7 +25,6 @@ INLINE vfloat n_dot_v(const cosines *angle) {
 typedef struct {
     diffuse_model diffuse;
     enum { POLISHED, GLOSSY, MATT } finish;
-    bool is_metallic;
 } material_kind;
 
 INLINE material_kind kind_of_material(const material *look) {
@@ -33,8 +32,7 @@ INLINE material_kind kind_of_material(const material *look) {
     return (material_kind){look->diffuse,
                            a == 0   ? POLISHED
                            : a == 1 ? MATT
-                                    : GLOSSY,
-                           look->metallic != 0};
+                                    : GLOSSY};
 }
 
 INLINE vfloat diffuse_term(const material *look, material_kind kind, const cosines *angle,
@@ -72,37 +70,41 @@ INLINE vfloat specular_term(const material *look, material_kind kind, const cosi
     return n_l * (0.5f * a * a) * (squared * squared) / (spread * spread * masking);
 }
 
-INLINE vec3 light_surface(const material *look, material_kind kind, const surface *at,
-                          const cosines *angle, const vfloat *visibility, const shader_run *run) {
+/* What the angles alone decide. */
+typedef struct {
+    vfloat diffuse, highlight, schlick;
+} sun_terms;
+
+INLINE sun_terms find_sun_terms(const material *look, material_kind kind, const cosines *angle,
+                                const shader_run *run) {
     const vfloat n_l = saturate(angle->n_l);
     const vfloat halfway_length = vsqrt(angle->halfway_squared);
-    vfloat diffuse = diffuse_term(look, kind, angle, n_l);
-    vfloat highlight = specular_term(look, kind, angle, n_l);
+    const vfloat diffuse = diffuse_term(look, kind, angle, n_l);
     note(run, "n_dot_l", angle->n_l);
     note(run, "n_dot_v", n_dot_v(angle));
     note(run, "n_dot_h", saturate(angle->n_halfway / halfway_length));
     note(run, "diffuse_times_pi", diffuse);
-    if (visibility) {
-        diffuse *= *visibility;
-        highlight *= *visibility;
-        note(run, "sun_visibility", *visibility);
-    }
-    const vfloat schlick = fifth_power(linear(halfway_length, -0.5f, 1));
+    return (sun_terms){diffuse, specular_term(look, kind, angle, n_l),
+                       fifth_power(linear(halfway_length, -0.5f, 1))};
+}
+
+INLINE vec3 light_surface(const material *look, bool is_metallic, const surface *at,
+                          const sun_terms *terms, const shader_run *run) {
     const vfloat dielectric = 0.16f * at->specular * at->specular;
     vec3 albedo = at->color;
     vec3 specular;
-    if (!kind.is_metallic) {
+    if (!is_metallic) {
         const vfloat f90 = vmin(dielectric * (3 * 16.5f), splat(1));
-        specular = grey(lerp(dielectric, f90, schlick) * highlight);
+        specular = grey(lerp(dielectric, f90, terms->schlick) * terms->highlight);
     } else {
         const vec3 f0 = lerp3(grey(dielectric), albedo, splat(look->metallic));
         const vfloat f90 = clamp(16.5f * (f0.x + f0.y + f0.z), look->rounded_metallic, 1);
-        specular = scale(lerp3(f0, grey(f90), schlick), highlight);
+        specular = scale(lerp3(f0, grey(f90), terms->schlick), terms->highlight);
         albedo = scale(albedo, splat(1 - look->rounded_metallic));
     }
     note3(run, "specular_times_pi", specular);
     const vec3 sun = splat3(look->light.sun);
-    return mad3(albedo, step_along(splat3(look->light.ambient), sun, diffuse),
+    return mad3(albedo, step_along(splat3(look->light.ambient), sun, terms->diffuse),
                 multiply(sun, specular));
 }
 
@@ -113,61 +115,79 @@ static vec3 reflect_sky(const material *look, const surface *at, vec3 to_eye, ve
     return lerp3(lit, sky_color(&look->light.sky, mirrored), at->sky_reflection * fresnel);
 }
 
-INLINE void light_each(const material *restrict look, material_kind kind,
-                       pixel_batch *restrict batch, const cosines *angles,
-                       const vfloat *visibility) {
-    for (int i = 0, count = batch->count; i < count; i++) {
-        batch->lit[i] = light_surface(look, kind, &batch->out[i], &angles[i],
-                                      visibility ? &visibility[i] : NULL, &(shader_run){0});
+INLINE void find_each_sun_term(const material *restrict look, material_kind kind,
+                               const cosines *angles, int count, sun_terms *restrict terms) {
+    for (int i = 0; i < count; i++) {
+        terms[i] = find_sun_terms(look, kind, &angles[i], &(shader_run){0});
     }
 }
 
-INLINE void light_surfaces(const material *restrict look, pixel_batch *restrict batch,
-                           const cosines *angles, const vfloat *visibility) {
-    static const material_kind usual[] = {{DIFFUSE_BURLEY, MATT, false},
-                                          {DIFFUSE_BURLEY, GLOSSY, false},
-                                          {DIFFUSE_TOON, GLOSSY, false},
-                                          {DIFFUSE_LAMBERT, GLOSSY, false}};
+INLINE void find_all_sun_terms(const material *look, const cosines *angles, int count,
+                               sun_terms *terms) {
     const material_kind kind = kind_of_material(look);
-    UNROLLED for (size_t i = 0; i < COUNT_OF(usual); i++) {
-        if (kind.diffuse == usual[i].diffuse && kind.finish == usual[i].finish &&
-            !kind.is_metallic) {
-            light_each(look, usual[i], batch, angles, visibility);
-            return;
-        }
+    if (kind.finish == MATT && kind.diffuse == DIFFUSE_BURLEY) {
+        find_each_sun_term(look, (material_kind){DIFFUSE_BURLEY, MATT}, angles, count, terms);
+    } else if (kind.finish != GLOSSY) {
+        find_each_sun_term(look, kind, angles, count, terms);
+    } else if (kind.diffuse == DIFFUSE_BURLEY) {
+        find_each_sun_term(look, (material_kind){DIFFUSE_BURLEY, GLOSSY}, angles, count, terms);
+    } else if (kind.diffuse == DIFFUSE_TOON) {
+        find_each_sun_term(look, (material_kind){DIFFUSE_TOON, GLOSSY}, angles, count, terms);
+    } else {
+        find_each_sun_term(look, (material_kind){DIFFUSE_LAMBERT, GLOSSY}, angles, count, terms);
     }
-    light_each(look, kind, batch, angles, visibility);
+}
+
+static void cast_shadows(const material *look, const pixel_batch *batch, sun_terms *terms) {
+    for (int i = 0; i < batch->count; i++) {
+        const fragment in = fragment_at(batch, i);
+        const vfloat visibility = sun_visibility(
+            &look->light.shadow, fragment_position(&look->camera, &in), batch->out[i].normal);
+        terms[i].diffuse *= visibility;
+        terms[i].highlight *= visibility;
+        note(&(shader_run){.notes = batch->trace}, "sun_visibility", visibility);
+    }
+}
+
+INLINE void light_each(const material *restrict look, bool is_metallic, pixel_batch *restrict batch,
+                       const sun_terms *terms) {
+    for (int i = 0, count = batch->count; i < count; i++) {
+        batch->lit[i] =
+            light_surface(look, is_metallic, &batch->out[i], &terms[i], &(shader_run){0});
+    }
 }
 
 static void light_pixels(const void *restrict uniforms, pixel_batch *restrict batch) {
     const material *look = uniforms;
     const int count = batch->count;
-    vfloat inverse_ray_length[BATCH_VECTORS];
+    const bool is_traced = RARELY(batch->trace) && count > 0;
+    const shader_run traced = {.notes = batch->trace};
     cosines angles[BATCH_VECTORS];
-    vfloat visibility[BATCH_VECTORS];
-    const bool shadowed = look->light.shadow.border_corner != NULL;
+    sun_terms terms[BATCH_VECTORS];
     for (int i = 0; i < count; i++) {
-        inverse_ray_length[i] = inverse_sqrt(squared_ray_length(&look->camera, pixel_at(batch, i)));
+        angles[i] = find_cosines(batch->out[i].normal, splat3(look->light.toward_sun),
+                                 ray_through(&look->camera, pixel_at(batch, i)),
+                                 batch->inverse_ray_length[i]);
     }
-    for (int i = 0; i < count; i++) {
-        angles[i] =
-            find_cosines(batch->out[i].normal, splat3(look->light.toward_sun),
-                         ray_through(&look->camera, pixel_at(batch, i)), inverse_ray_length[i]);
+    find_all_sun_terms(look, angles, count, terms);
+    if (is_traced) {
+        find_sun_terms(look, kind_of_material(look), angles, &traced);
     }
-    for (int i = 0; shadowed && i < count; i++) {
-        const fragment in = fragment_at(batch, i);
-        visibility[i] = sun_visibility(&look->light.shadow, fragment_position(&look->camera, &in),
-                                       batch->out[i].normal);
+    if (look->light.shadow.border_corner) {
+        cast_shadows(look, batch, terms);
     }
-    light_surfaces(look, batch, angles, shadowed ? visibility : NULL);
+    if (look->metallic != 0) {
+        light_each(look, true, batch, terms);
+    } else {
+        light_each(look, false, batch, terms);
+    }
+    if (is_traced) {
+        light_surface(look, look->metallic != 0, batch->out, terms, &traced);
+    }
     for (int i = 0; look->reflects_sky && i < count; i++) {
         const vec3 to_eye =
-            scale(ray_through(&look->camera, pixel_at(batch, i)), -inverse_ray_length[i]);
+            scale(ray_through(&look->camera, pixel_at(batch, i)), -batch->inverse_ray_length[i]);
         batch->lit[i] = reflect_sky(look, &batch->out[i], to_eye, batch->lit[i]);
-    }
-    if (RARELY(batch->trace) && count > 0) {
-        light_surface(look, kind_of_material(look), batch->out, angles,
-                      shadowed ? visibility : NULL, &(shader_run){.notes = batch->trace});
     }
 }
 
@@ -183,5 +203,6 @@ void use_lighting(draw *call, material *look, const stage_context *context) {
     look->light = *context->light;
     call->material = look;
     call->lighting = light_pixels;
+    call->needs_ray_lengths = true;
     call->has_normals = true;
 }

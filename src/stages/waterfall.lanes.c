@@ -117,8 +117,7 @@ static void waterfall_faces(const void *values, face_batch *face) {
 INLINE void pixel(const uniforms *u, const fragment *in, surface *out, shader_run *run) {
     const vec3 normal = read3(in->flat);
     const vec3 ray = ray_through(&u->look.camera, in->pixel);
-    const vfloat rim = saturate(mad(
-        dot(normal, ray), inverse_sqrt(squared_ray_length(&u->look.camera, in->pixel)), splat(1)));
+    const vfloat rim = saturate(mad(dot(normal, ray), in->inverse_ray_length, splat(1)));
     out->color = step_along(splat3(u->albedo.rgb), grey(rim * rim), splat(0.08f));
     out->alpha = splat(u->albedo.a);
     out->normal = normal;
