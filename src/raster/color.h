@@ -65,11 +65,65 @@ INLINE vfloat light_of_levels(const pass *job, vfloat levels) {
 }
 
 /* Adding 2^23 leaves the nearest whole number in the low bits. Blue carries the opaque alpha. */
-INLINE vfloat to_bytes(bool encodes_srgb, vec3 color) {
-    const vint red = (vint)(levels_of(encodes_srgb, color.x) + 0x1p23f);
-    const vint green = (vint)(levels_of(encodes_srgb, color.y) + 0x1p23f);
-    const vint blue = (vint)(levels_of(encodes_srgb, color.z) + (0x1p23f + 0xff00));
+INLINE vfloat rounded_to_bytes(vec3 levels) {
+    const vint red = (vint)(levels.x + 0x1p23f);
+    const vint green = (vint)(levels.y + 0x1p23f);
+    const vint blue = (vint)(levels.z + (0x1p23f + 0xff00));
     return (vfloat)((red & 0xff) | shift_left(green, 8) | shift_left(blue, 16));
+}
+
+typedef enum { ENCODE_PLAIN, ENCODE_SRGB, ENCODE_BRIGHT_SRGB } byte_encoding;
+
+INLINE vfloat encoded_levels(byte_encoding encoding, vfloat value) {
+    return encoding == ENCODE_BRIGHT_SRGB ? bright_srgb_levels(value)
+                                          : levels_of(encoding == ENCODE_SRGB, value);
+}
+
+INLINE vfloat encoded_bytes(byte_encoding encoding, vec3 color) {
+    return rounded_to_bytes((vec3){encoded_levels(encoding, color.x),
+                                   encoded_levels(encoding, color.y),
+                                   encoded_levels(encoding, color.z)});
+}
+
+INLINE vfloat to_bytes(const pass *job, vec3 color) {
+    return encoded_bytes(job->encodes_srgb ? ENCODE_SRGB : ENCODE_PLAIN, color);
+}
+
+/* Vectors of colour, wherever they lie. */
+typedef struct {
+    const float *first;
+    ptrdiff_t channel_step, vector_step, count;
+} color_run;
+
+INLINE vec3 color_in_run(color_run run, ptrdiff_t i) {
+    const float *from = run.first + i * run.vector_step;
+    return (vec3){load(from), load(from + run.channel_step), load(from + 2 * run.channel_step)};
+}
+
+INLINE bool is_bright(color_run run) {
+    vmask bright = mask_of(ALL_LANES);
+    for (ptrdiff_t i = 0; i < run.count; i++) {
+        const vec3 color = color_in_run(run, i);
+        bright = both(bright, both(both(at_most(splat(LEAST_BRIGHT), color.x), at_most(splat(LEAST_BRIGHT), color.y)), at_most(splat(LEAST_BRIGHT), color.z)));
+    }
+    return all(bright);
+}
+
+INLINE void encode_each(byte_encoding encoding, color_run run, float *restrict to, const int *at) {
+    for (ptrdiff_t i = 0; i < run.count; i++) {
+        store(to + (at ? at[i] : i * LANES), encoded_bytes(encoding, color_in_run(run, i)));
+    }
+}
+
+/* Each vector's bytes go `at` its offset from `to`; or, without those, one after another. */
+INLINE void encode_run(const pass *job, color_run run, float *restrict to, const int *at) {
+    if (!job->encodes_srgb) {
+        encode_each(ENCODE_PLAIN, run, to, at);
+    } else if (is_bright(run)) {
+        encode_each(ENCODE_BRIGHT_SRGB, run, to, at);
+    } else {
+        encode_each(ENCODE_SRGB, run, to, at);
+    }
 }
 
 #endif

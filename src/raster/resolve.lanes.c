@@ -84,7 +84,7 @@ void start_tile(tile *area) {
         fill(area->light[1], background.y);
         fill(area->light[2], background.z);
     } else {
-        fill(area->bytes, to_bytes(job->encodes_srgb, background));
+        fill(area->bytes, to_bytes(job, background));
     }
 }
 
@@ -227,19 +227,27 @@ static void write_levels(const tile *area, target to) {
     }
 }
 
+static void encode_varied_light(tile *restrict area, int first, int end) {
+    for (int offset = first; offset < end; offset += LANES) {
+        const vec3 color = light_at(area, offset);
+        store(&area->bytes[offset],
+              to_bytes(area->job, vary_target(area->job, WRITE_PICTURE, (rgba){color, splat(1)}, color)));
+    }
+}
+
 static NOINLINE void encode_light(tile *restrict area) {
+    enum { STRIP = BLOCK_SIDE * TILE_WIDTH };
     const pass *job = area->job;
-    const bool encodes_srgb = job->encodes_srgb;
-    const bool varied = job->varied->varies_target && job->makes_picture;
-    for (int offset = 0; offset < TILE_PIXELS; offset += LANES) {
+    for (int offset = 0; offset < TILE_PIXELS; offset += STRIP) {
         if (!is_row_wanted(area, ROW_AT(offset))) {
             continue;
         }
-        vec3 color = light_at(area, offset);
-        if (RARELY(varied)) {
-            color = vary_target(job, WRITE_PICTURE, (rgba){color, splat(1)}, color);
+        if (RARELY(job->varied->varies_target && job->makes_picture)) {
+            encode_varied_light(area, offset, offset + STRIP);
+        } else {
+            encode_run(job, (color_run){&area->light[0][offset], PLANE_SIZE, LANES, STRIP / LANES},
+                       &area->bytes[offset], NULL);
         }
-        store(&area->bytes[offset], to_bytes(encodes_srgb, color));
     }
 }
 
@@ -281,7 +289,7 @@ void resolve_empty_tile(tile *area) {
     const pass *job = area->job;
     if (job->targets.bytes.pixels) {
         write_constant(area, job->targets.bytes,
-                       to_bytes(job->encodes_srgb, splat3(job->background)));
+                       to_bytes(job, splat3(job->background)));
     }
     keep_plane(area, job->targets.nearness, NULL, view_far_nearness(&job->camera));
     keep_plane(area, job->targets.numbers, NULL, NO_TRIANGLE);

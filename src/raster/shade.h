@@ -26,8 +26,10 @@ INLINE void run_kernel(tile *area, const draw *call, pixel_kernel *kernel, const
     area->batch.centre_nearness = area->planes[PLANE_NEARNESS];
 }
 
-INLINE vec3 final_color(const pixel_batch *batch, bool lit, ptrdiff_t i) {
-    return *(lit ? &batch->lit[i] : &batch->out[i].color);
+INLINE color_run final_colors(const pixel_batch *batch, bool lit) {
+    return (color_run){(const float *)(lit ? batch->lit : &batch->out->color), LANES,
+                       (lit ? sizeof *batch->lit : sizeof *batch->out) / sizeof(float),
+                       batch->count};
 }
 
 #endif

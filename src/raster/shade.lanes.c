@@ -23,24 +23,16 @@ void shade_batch(tile *area, const draw *call, int fragment_count) {
     area->counts.pixel_lanes += (uint64_t)area->batch.count * LANES;
 }
 
-INLINE void encode_batch(tile *restrict area, bool lit, bool encodes_srgb) {
-    const pixel_batch *batch = &area->batch;
-    for (ptrdiff_t i = 0, count = batch->count; i < count; i++) {
-        store(&area->bytes[batch->at[i]], to_bytes(encodes_srgb, final_color(batch, lit, i)));
-    }
-}
-
 /* Colours go where their fragments came from. */
 static NOINLINE void write_colors(tile *restrict area, bool lit) {
     const pixel_batch *batch = &area->batch;
+    const color_run colors = final_colors(batch, lit);
     if (area->in_float) {
-        for (ptrdiff_t i = 0, count = batch->count; i < count; i++) {
-            store_light(area, batch->at[i], final_color(batch, lit, i));
+        for (ptrdiff_t i = 0; i < colors.count; i++) {
+            store_light(area, batch->at[i], color_in_run(colors, i));
         }
-    } else if (area->job->encodes_srgb) {
-        encode_batch(area, lit, true);
     } else {
-        encode_batch(area, lit, false);
+        encode_run(area->job, colors, area->bytes, batch->at);
     }
 }
 

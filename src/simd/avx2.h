@@ -65,9 +65,12 @@ INLINE vfloat permute(vfloat values, vint index) {
     return simde_mm256_permutevar8x32_ps(values, (simde__m256i)index);
 }
 
+INLINE vfloat lookup8(const float *table, vint index) {
+    return permute(simde_mm256_loadu_ps(table), index);
+}
+
 INLINE vfloat lookup16(const float *table, vint index) {
-    return choose((vmask)((vuint)index << 28), permute(simde_mm256_loadu_ps(table + 8), index),
-                  permute(simde_mm256_loadu_ps(table), index));
+    return choose((vmask)((vuint)index << 28), lookup8(table + 8, index), lookup8(table, index));
 }
 
 INLINE vfloat permute_by_nibbles(vfloat values, uint32_t nibbles) {

@@ -100,6 +100,10 @@ INLINE vfloat permute(vfloat values, vint index) {
     return _mm512_permutexvar_ps((__m512i)index, values);
 }
 
+INLINE vfloat lookup8(const float *table, vint index) {
+    return permute(_mm512_broadcast_f32x8(_mm256_loadu_ps(table)), index);
+}
+
 INLINE vfloat lookup16(const float *table, vint index) {
     return permute(_mm512_loadu_ps(table), index);
 }

@@ -111,22 +111,36 @@ INLINE vfloat vpow(vfloat x, float y) {
     return choose(less(splat(0), x), vexp2(vlog2(x) * y), splat(y == 0 ? 1.0f : 0.0f));
 }
 
+/* 255 * 1.055 * 2^(e / 2.4) for exponents e from -15 to 0 */
+static const float srgb_octaves[16] = {3.53472122f, 4.71828676f, 6.29815721f, 8.40703125f,
+                                       11.2220404f, 14.9796267f, 19.9954028f, 26.6906605f,
+                                       35.6277574f, 47.5573505f, 63.4814467f, 84.7375651f,
+                                       113.111079f, 150.985176f, 201.541031f, 269.025f};
+
+INLINE vfloat srgb_curve(vint light, vfloat octave) {
+    const vfloat mantissa = (vfloat)((light & 0x007fffff) | 0x3f800000);
+    const vfloat root = POLYNOMIAL(mantissa, -0.0110241953f, 0.090199899f, -0.320840763f,
+                                   0.831304607f, 0.41036952f);
+    return mad(root, octave, splat(-255 * 0.055f));
+}
+
 /* Linear light to sRGB levels from 0 to 255, not yet rounded; within 0.003 of a level. It clamps,
  * and sends NaN to 0. */
 INLINE vfloat srgb_levels(vfloat light) {
-    /* 255 * 1.055 * 2^(e / 2.4) for exponents e from -15 to 0 */
-    static const float octaves[16] = {3.53472122f, 4.71828676f, 6.29815721f, 8.40703125f,
-                                      11.2220404f, 14.9796267f, 19.9954028f, 26.6906605f,
-                                      35.6277574f, 47.5573505f, 63.4814467f, 84.7375651f,
-                                      113.111079f, 150.985176f, 201.541031f, 269.025f};
     const vfloat x = saturate(light);
     const vint curved = (vint)vmax(x, splat(0.0031308f));
-    const vfloat mantissa = (vfloat)((curved & 0x007fffff) | 0x3f800000);
-    const vfloat root = POLYNOMIAL(mantissa, -0.0110241953f, 0.090199899f, -0.320840763f,
-                                   0.831304607f, 0.41036952f);
-    const vfloat curve = mad(root, lookup16(octaves, curved >> 23), splat(-255 * 0.055f));
     /* The straight part lies above the curve everywhere past the joint. */
-    return vmin(x * (255 * 12.92f), curve);
+    return vmin(x * (255 * 12.92f), srgb_curve(curved, lookup16(srgb_octaves, curved >> 23)));
+}
+
+#define LEAST_BRIGHT 0x1p-8f
+
+/* From LEAST_BRIGHT up, this rounds to the same level, in two thirds of the steps. */
+INLINE vfloat bright_srgb_levels(vfloat light) {
+    const vint x = (vint)vmin(light, splat(0x1.fffffep-1f));
+    const float *from = srgb_octaves + 7;
+    const float octaves[8] = {from[1], from[2], from[3], from[4], from[5], from[6], from[7], from[0]};
+    return srgb_curve(x, lookup8(octaves, x >> 23));
 }
 
 /* sRGB from 0 to 1 to linear light; within 2e-6, relative. */

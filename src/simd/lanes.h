@@ -14,7 +14,7 @@
  *   is_negative(v)             the sign bit
  *   both, either, only_first   of two masks; mask_bits(m) has lane 0 in bit 0; mask_of undoes it
  *   choose(m, a, b)            m ? a : b
- *   lookup16(table, index)     table[index & 15]
+ *   lookup16(table, index)     table[index & 15]; lookup8 likewise
  *   permute(v, index)          v[index % LANES]
  *   store_if(to, m, v)         the chosen lanes, in their places
  *   store_chosen(to, bits, v)  the chosen lanes, packed together; may write LANES values

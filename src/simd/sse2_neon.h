@@ -104,6 +104,10 @@ INLINE vfloat lookup16(const float *table, vint index) {
     return (vfloat){table[at[0]], table[at[1]], table[at[2]], table[at[3]]};
 }
 
+INLINE vfloat lookup8(const float *table, vint index) {
+    return lookup16(table, index & 7);
+}
+
 INLINE void store_if(void *to, vmask mask, vfloat value) {
     simde_mm_storeu_ps(to, choose(mask, value, simde_mm_loadu_ps(to)));
 }

@@ -168,6 +168,7 @@ static void check_integers(void) {
                                          max_int(high_half(p.u), high_half(p.v))));
     CHECK_INT(pair_dot(w.i, w.j), (uint32_t)(low_half(p.u) * low_half(p.v)) +
                                       (uint32_t)(high_half(p.u) * high_half(p.v)));
+    CHECK_FLOAT(lookup8(table, w.i), table[p.u % 8]);
     CHECK_FLOAT(lookup16(table, w.i), table[p.u % 16]);
     CHECK_FLOAT(permute(load(table), w.i), table[p.u % LANES]);
 }
