@@ -36,14 +36,19 @@ INLINE void copy_from_arrays(tile *restrict area, const shaded_cluster *cluster,
                               cluster->triangles.corner[1][first],
                               cluster->triangles.corner[2][first]};
     const float *from = cluster->words;
-    UNROLLED for (int word = 0; word < MAX_VERTEX_WORDS; word++, from += cluster->pitch) {
-        if (word >= POSITION_WORDS && word >= words.at_first) {
+    UNROLLED for (int word = 0; word < POSITION_WORDS + MAX_SMOOTH;
+                  word++, from += cluster->pitch) {
+        if (word >= POSITION_WORDS && word >= words.everywhere) {
             break;
         }
-        store_chosen(&queue->corner[word][0][count], lanes, load(from + corner[0]));
-        if (word < POSITION_WORDS || word < words.everywhere) {
-            store_chosen(&queue->corner[word][1][count], lanes, load(from + corner[1]));
-            store_chosen(&queue->corner[word][2][count], lanes, load(from + corner[2]));
+        UNROLLED for (int i = 0; i < 3; i++) {
+            store_chosen(&queue->corner[word][i][count], lanes, load(from + corner[i]));
+        }
+    }
+    if (words.at_first > words.everywhere) {
+        UNROLLED for (int flat = 0; flat < MAX_FLAT; flat++, from += GROUP_SIZE) {
+            store_chosen(&queue->corner[words.everywhere + flat][0][count], lanes,
+                         load(from + first % GROUP_SIZE));
         }
     }
     store_chosen(&queue->number[count], lanes, triangle_numbers(cluster, first));

@@ -104,7 +104,9 @@ INLINE bool is_bright(color_run run) {
     vmask bright = mask_of(ALL_LANES);
     for (ptrdiff_t i = 0; i < run.count; i++) {
         const vec3 color = color_in_run(run, i);
-        bright = both(bright, both(both(at_most(splat(LEAST_BRIGHT), color.x), at_most(splat(LEAST_BRIGHT), color.y)), at_most(splat(LEAST_BRIGHT), color.z)));
+        bright = both(bright, both(both(at_most(splat(LEAST_BRIGHT), color.x),
+                                        at_most(splat(LEAST_BRIGHT), color.y)),
+                                   at_most(splat(LEAST_BRIGHT), color.z)));
     }
     return all(bright);
 }

@@ -1,13 +1,13 @@
 /* The vertex kernel's inputs: model matrices and mesh attributes. */
 #include "raster/geometry.h"
 
-static model_matrix node_matrix(const draw *call) {
+INLINE model_matrix node_matrix(const draw *call) {
     float3 columns[4];
     for (int i = 0; i < 4; i++) {
         columns[i] = to_float3(affine_column(&call->transform, i));
     }
     return (model_matrix){splat_matrix(columns), splat3(columns[3]),
-                          splat_matrix(call->normal_basis)};
+                          splat_matrix(call->normal_basis), unit(splat3(call->normal_basis[1]))};
 }
 
 INLINE mat3 turn_columns(const mat3 *outer, const vec3 inner[3]) {
@@ -16,9 +16,10 @@ INLINE mat3 turn_columns(const mat3 *outer, const vec3 inner[3]) {
 
 /* Godot turns normals by the instance's plain basis, not by its inverse transpose. */
 INLINE model_matrix with_instance(const model_matrix *node, const vec3 columns[4]) {
+    const mat3 normal_basis = turn_columns(&node->normal_basis, columns);
     return (model_matrix){turn_columns(&node->basis, columns),
-                          turn_and_move(&node->basis, columns[3], node->translation),
-                          turn_columns(&node->normal_basis, columns)};
+                          turn_and_move(&node->basis, columns[3], node->translation), normal_basis,
+                          unit(normal_basis.y)};
 }
 
 void place_instances(model_matrix *models, const draw *call, const instance_group *group,

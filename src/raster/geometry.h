@@ -23,8 +23,16 @@ static inline size_t record_words(const draw *call) {
     return round_up((size_t)vertex_words(call), 4);
 }
 
+/* The words of a cluster's arrays, and its cells. */
+static inline size_t array_words(const draw *call, size_t pitch) {
+    const int for_each_vertex = POSITION_WORDS + call->smooth_count;
+    return (size_t)(1 + for_each_vertex) * pitch +
+           (size_t)(vertex_words(call) - for_each_vertex) * GROUP_SIZE;
+}
+
 /* If the triangles are consecutive, a vector of them reads its corners with plain loads: `words`
- * holds one word of every vertex, then the next, and `cells` has an entry for each vertex.
+ * holds one word of every vertex, then the next, and `cells` has an entry for each vertex. Flat
+ * values are kept for the first GROUP_SIZE vertices alone, which stand for their instances.
  * Otherwise `words` holds a record for each vertex, and `cells` each triangle's least cell, then
  * each one's greatest. Either way, the arrays are `pitch` long. */
 typedef struct {
@@ -41,8 +49,9 @@ typedef struct {
 
 /* The pool is far larger than the caches, and a tile jumps about in it. */
 INLINE void prefetch_cluster(const shaded_cluster *cluster) {
-    const int arrays = cluster->triangles.consecutive ? 1 + vertex_words(cluster->call) : 2;
-    for (size_t i = 0; i < (size_t)arrays * cluster->pitch; i += CACHE_LINE / sizeof(float)) {
+    const size_t words = cluster->triangles.consecutive ? array_words(cluster->call, cluster->pitch)
+                                                        : 2 * (size_t)cluster->pitch;
+    for (size_t i = 0; i < words; i += CACHE_LINE / sizeof(float)) {
         __builtin_prefetch(cluster->cells + i);
     }
 }

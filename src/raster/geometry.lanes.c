@@ -48,12 +48,21 @@ static void finish_arrays(pass_geometry *shared, size_t index, const float *arra
     store_cell_box(shared->cluster_boxes, index, cells_for_samples(shared->job, span));
 }
 
+static void keep_flat_values(const draw *call, const vertex_batch *first_batch, float *arrays,
+                             size_t pitch) {
+    float *to = arrays + (size_t)(1 + POSITION_WORDS + call->smooth_count) * pitch;
+    for (int value = 0; to < arrays + array_words(call, pitch); value++) {
+        for (int i = 0; i < GROUP_SIZE / LANES; i++, to += LANES) {
+            store(to, first_batch->out[i].flat[value]);
+        }
+    }
+}
+
 /* False, with its memory given back, if the cluster turns out to need clipping. */
 static NOINLINE bool shade_into_arrays(pass_geometry *shared, geometry_worker *worker, size_t index,
                                        const cluster_source *source, uint32_t count) {
     const size_t pitch = padded_to_lanes(count);
-    float *arrays = pool_take(shared, worker,
-                              (size_t)(1 + vertex_words(source->call)) * pitch * sizeof *arrays);
+    float *arrays = pool_take(shared, worker, array_words(source->call, pitch) * sizeof *arrays);
     if (!arrays) {
         return false;
     }
@@ -64,6 +73,9 @@ static NOINLINE bool shade_into_arrays(pass_geometry *shared, geometry_worker *w
                                &span)) {
             worker->piece = (char *)arrays;
             return false;
+        }
+        if (first == 0) {
+            keep_flat_values(source->call, &worker->batch, arrays, pitch);
         }
         first += shaded;
     }

@@ -14,6 +14,7 @@ typedef struct {
     mat3 basis;
     vec3 translation;
     mat3 normal_basis;
+    vec3 up; /* the normal of a level face */
 } model_matrix;
 
 typedef struct {
@@ -25,7 +26,7 @@ typedef struct {
 typedef struct {
     vec3 world;
     vfloat smooth[MAX_SMOOTH]; /* interpolated */
-    vfloat flat[MAX_FLAT];     /* the same at each corner of a triangle */
+    vfloat flat[MAX_FLAT];     /* the same at each vertex of an instance */
     vec3 normal;               /* in the world, if the stage has one; only for inspection */
 } vertex_out;
 
@@ -55,7 +56,7 @@ typedef struct {
     /* In a pass that continues a picture: the nearness that the picture had here. */
     vfloat nearness_behind;
     vfloat inverse_ray_length; /* with draw.needs_ray_lengths */
-    vfloat least_alpha; /* the batch's */
+    vfloat least_alpha;        /* the batch's */
 } fragment;
 
 /* What a pixel function makes, as in Godot's fragment(). Unlit stages set only the colour. */

@@ -9,7 +9,7 @@
 #define classify_vertices PER_ISA(classify_vertices)
 
 /* Both return whether all of the batch's vertices are inside the clipping planes. The first writes
- * their cells from `to` on, and each word's array `pitch` further. */
+ * their cells from `to` on, and each other word's array but the flat ones' `pitch` further. */
 bool project_to_arrays(const pass *job, const draw *call, const vertex_batch *batch, float *to,
                        size_t pitch, cell_range *span);
 bool project_to_records(const pass *job, const draw *call, geometry_worker *worker, float *records,

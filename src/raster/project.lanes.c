@@ -43,12 +43,10 @@ INLINE bool write_arrays(const pass *job, const draw *call, const vertex_batch *
         store(to + 3 * pitch + i * LANES, position.z);
     }
     *span = range;
-    for (int value = 0; value < vertex_words(call) - POSITION_WORDS; value++) {
+    for (int value = 0; value < call->smooth_count; value++) {
         float *array = to + (size_t)(1 + POSITION_WORDS + value) * pitch;
-        const int flat = value - call->smooth_count;
         for (ptrdiff_t i = 0; i < count; i++) {
-            store(array + i * LANES,
-                  flat < 0 ? batch->out[i].smooth[value] : batch->out[i].flat[flat]);
+            store(array + i * LANES, batch->out[i].smooth[value]);
         }
     }
     return inside == ALL_LANES;

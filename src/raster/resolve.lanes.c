@@ -231,7 +231,8 @@ static void encode_varied_light(tile *restrict area, int first, int end) {
     for (int offset = first; offset < end; offset += LANES) {
         const vec3 color = light_at(area, offset);
         store(&area->bytes[offset],
-              to_bytes(area->job, vary_target(area->job, WRITE_PICTURE, (rgba){color, splat(1)}, color)));
+              to_bytes(area->job,
+                       vary_target(area->job, WRITE_PICTURE, (rgba){color, splat(1)}, color)));
     }
 }
 
@@ -288,8 +289,7 @@ void resolve_depth(tile *area, const pass_targets *to) {
 void resolve_empty_tile(tile *area) {
     const pass *job = area->job;
     if (job->targets.bytes.pixels) {
-        write_constant(area, job->targets.bytes,
-                       to_bytes(job, splat3(job->background)));
+        write_constant(area, job->targets.bytes, to_bytes(job, splat3(job->background)));
     }
     keep_plane(area, job->targets.nearness, NULL, view_far_nearness(&job->camera));
     keep_plane(area, job->targets.numbers, NULL, NO_TRIANGLE);

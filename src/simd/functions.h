@@ -138,8 +138,9 @@ INLINE vfloat srgb_levels(vfloat light) {
 /* From LEAST_BRIGHT up, this rounds to the same level, in two thirds of the steps. */
 INLINE vfloat bright_srgb_levels(vfloat light) {
     const vint x = (vint)vmin(light, splat(0x1.fffffep-1f));
-    const float *from = srgb_octaves + 7;
-    const float octaves[8] = {from[1], from[2], from[3], from[4], from[5], from[6], from[7], from[0]};
+    /* A float's exponent -8 ends in the bits 111. */
+    const float *all = srgb_octaves;
+    const float octaves[8] = {all[8], all[9], all[10], all[11], all[12], all[13], all[14], all[7]};
     return srgb_curve(x, lookup8(octaves, x >> 23));
 }
 

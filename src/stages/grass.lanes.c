@@ -44,6 +44,25 @@ INLINE vfloat fall(float radius, vfloat distance) {
     return radius > 0 ? ease(saturate(linear(distance, -1 / radius, 1))) : splat(0);
 }
 
+/* The player pushes blades away, and shelters them. */
+INLINE vec3 with_push(const uniforms *u, vec3 rest, vec3 gust, const shader_run *run) {
+    const vec3 from_player = subtract(rest, splat3(u->player));
+    const vec3 away = {from_player.x, from_player.y * -0.3f, from_player.z};
+    const float radius = u->player_displacement_size;
+    if (!run->notes && all(less(splat(1.01f * radius * radius), dot(away, away)))) {
+        return gust;
+    }
+    const vfloat inverse_distance = inverse_sqrt(dot(away, away));
+    const vfloat near = fall(radius, dot(away, away) * inverse_distance);
+    const vfloat level = fall(1, vabs(0.3f - from_player.y));
+    const vec3 push =
+        scale(away, near * level * u->player_displacement_strength * inverse_distance);
+    note(run, "near", near);
+    note(run, "level", level);
+    note3(run, "push", push);
+    return step_along(push, gust, linear(near, -0.7f, 1));
+}
+
 INLINE void vertex(const uniforms *u, const vertex_in *in, vertex_out *out, shader_run *run) {
     const vec3 rest = to_world(in, in->position);
     const vec2 tip_uv = linear2(xz(rest), u->wind_noise_size, u->scroll);
@@ -51,27 +70,16 @@ INLINE void vertex(const uniforms *u, const vertex_in *in, vertex_out *out, shad
                            mad(in->uv.y, splat(u->root_lag.y), tip_uv.y)};
     const vec3 gust = multiply(sample(run, 0, &u->wind_noise, RGB, noise_uv).rgb, splat3(u->wind));
 
-    const vec3 from_player = subtract(rest, splat3(u->player));
-    const vec3 away = {from_player.x, from_player.y * -0.3f, from_player.z};
-    const vfloat inverse_distance = inverse_sqrt(dot(away, away));
-    const vfloat near = fall(u->player_displacement_size, dot(away, away) * inverse_distance);
-    const vfloat level = fall(1, vabs(0.3f - from_player.y));
-    const vec3 push =
-        scale(away, near * level * u->player_displacement_strength * inverse_distance);
-
-    /* The original multiplies by the transpose where it means the inverse. */
-    const vec3 bend =
-        turn_transposed(&in->model->basis, step_along(push, gust, linear(near, -0.7f, 1)));
-    out->world = to_world(in, step_along(in->position, bend, 1.0f - in->uv.y));
-    out->normal = unit(in->model->normal_basis.y);
-    write3(out->flat, out->normal);
-    out->smooth[0] = u->albedo_texture.texture ? in->uv.x : in->uv.y;
-    out->smooth[1] = in->uv.y;
     note2(run, "noise_uv", noise_uv);
     note3(run, "gust", gust);
-    note(run, "near", near);
-    note(run, "level", level);
-    note3(run, "push", push);
+
+    /* The original multiplies by the transpose where it means the inverse. */
+    const vec3 bend = turn_transposed(&in->model->basis, with_push(u, rest, gust, run));
+    out->world = to_world(in, step_along(in->position, bend, 1.0f - in->uv.y));
+    write3(out->flat, in->model->up);
+    out->normal = read3(out->flat);
+    out->smooth[0] = u->albedo_texture.texture ? in->uv.x : in->uv.y;
+    out->smooth[1] = in->uv.y;
 }
 
 INLINE void pixel(const uniforms *u, const fragment *in, surface *out, shader_run *run) {

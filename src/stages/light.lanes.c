@@ -29,10 +29,7 @@ typedef struct {
 
 INLINE material_kind kind_of_material(const material *look) {
     const float a = look->rounded_roughness * look->rounded_roughness;
-    return (material_kind){look->diffuse,
-                           a == 0   ? POLISHED
-                           : a == 1 ? MATT
-                                    : GLOSSY};
+    return (material_kind){look->diffuse, a == 0 ? POLISHED : a == 1 ? MATT : GLOSSY};
 }
 
 INLINE vfloat diffuse_term(const material *look, material_kind kind, const cosines *angle,

@@ -116,6 +116,18 @@ static void check_special_values(void) {
     CHECK_VALUE(srgb_light(splat(0)), 0);
 }
 
+/* A level's edge may be crossed more than once, so every float near one is tried. */
+static void check_bright_levels(void) {
+    bool agrees = true;
+    for (vint x = (vint)splat(LEAST_BRIGHT) + lane_numbers(); ((vfloat)x)[0] < 4;) {
+        const vfloat levels = srgb_levels((vfloat)x);
+        agrees &= all(equal(vround(levels), vround(bright_srgb_levels((vfloat)x))));
+        x += any(less(vabs(fract(levels) - 0.5f), splat(0.01f))) ? LANES : 32 * LANES;
+    }
+    report("bright_srgb_levels rounds as srgb_levels does", agrees);
+    CHECK_VALUE(vround(bright_srgb_levels(splat(INFINITY))), 255);
+}
+
 void PER_ISA(check_functions)(void) {
     static const function_case functions[] = {
         {"inverse_sqrt", inverse_sqrt, exact_inverse_sqrt, FLT_MIN, FLT_MAX, 0, 1.2e-7},
@@ -133,5 +145,6 @@ void PER_ISA(check_functions)(void) {
         check_function(&functions[i]);
     }
     check_powers();
+    check_bright_levels();
     check_special_values();
 }
