@@ -28,7 +28,7 @@ INLINE void run_kernel(tile *area, const draw *call, pixel_kernel *kernel, const
 
 INLINE color_run final_colors(const pixel_batch *batch, bool lit) {
     return (color_run){(const float *)(lit ? batch->lit : &batch->out->color), LANES,
-                       (lit ? sizeof *batch->lit : sizeof *batch->out) / sizeof(float),
+                       (ptrdiff_t)((lit ? sizeof *batch->lit : sizeof *batch->out) / sizeof(float)),
                        batch->count};
 }
 
