@@ -71,7 +71,8 @@ const clustered_mesh *cached_clusters(asset_cache *cache, const mesh *shape,
     return entry.clusters;
 }
 
-const packed_texture *cached_texture(asset_cache *cache, const texture *image, texture_form form) {
+const packed_texture *cached_texture(asset_cache *cache, const texture *image, texture_form form,
+                                     int threads) {
     cache_entry entry = {.asset = image,
                          .options = (unsigned)form.shifted_levels << 16 | form.shape << 8 |
                                     form.mips << 2 | (unsigned)form.averages_stored << 1 |
@@ -80,7 +81,7 @@ const packed_texture *cached_texture(asset_cache *cache, const texture *image, t
     if (known) {
         return known->texels;
     }
-    entry.texels = make_room(cache) ? texture_pack(image, form) : NULL;
+    entry.texels = make_room(cache) ? texture_pack(image, form, threads) : NULL;
     if (entry.texels) {
         keep(cache, &entry);
     }

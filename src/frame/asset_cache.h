@@ -22,7 +22,8 @@ typedef struct {
 /* Both are null when memory runs out, and stay valid until the next asset_cache_age. */
 const clustered_mesh *cached_clusters(asset_cache *cache, const mesh *shape,
                                       const instance_list *instances, bool ordered, int threads);
-const packed_texture *cached_texture(asset_cache *cache, const texture *image, texture_form form);
+const packed_texture *cached_texture(asset_cache *cache, const texture *image, texture_form form,
+                                     int threads);
 
 /* A drawn picture, made to repeat and given Godot's mips. It stays valid until another is asked
  * for. Null when memory runs out. */

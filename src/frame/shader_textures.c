@@ -34,7 +34,8 @@ bool bind_parameter(frame *current, const param_value *value, const sampler_hint
         form.shifted_levels = shifted_levels(image, varied);
         form.averages_stored = varied->mips_of_stored;
     }
-    const packed_texture *texels = cached_texture(&current->drawer->cache, image, form);
+    const packed_texture *texels =
+        cached_texture(&current->drawer->cache, image, form, current->drawer->threads);
     const texture_source source = image->bits != 8  ? SOURCE_16_BIT
                                   : form.is_decoded ? SOURCE_8_BIT_SRGB
                                                     : SOURCE_8_BIT;

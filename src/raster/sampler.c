@@ -2,6 +2,7 @@
 
 #include "base/maths.h"
 #include "base/memory.h"
+#include "base/threads.h"
 #include "raster/texturing/cube_rims.h"
 
 #include <math.h>
@@ -88,25 +89,42 @@ void repeat_into_border(const packed_texture *packed, int level, int layer) {
     }
 }
 
-static void pack_layer(const packed_texture *packed, int level, int layer, const texture *image,
-                       const float *values, bool has_rim) {
+typedef struct {
+    const packed_texture *packed;
+    const float *values;
+    bool has_rim;
+    const texture *image; /* of the level */
+    int level, layer;
+} layer_packing;
+
+static void pack_rows(void *argument, size_t first, size_t end, int thread) {
+    (void)thread;
+    const layer_packing *job = argument;
+    const packed_texture *packed = job->packed;
+    const texture *image = job->image;
     const size_t row_bytes = (size_t)image->width * texel_bytes(packed);
     const size_t height = (size_t)layer_height(image);
-    const size_t top = (size_t)layer * height;
-    for (size_t y = 0; y < height; y++) {
-        void *to = packed_row(packed, level, layer, y + has_rim);
+    const size_t top = (size_t)job->layer * height;
+    for (size_t y = first; y < end; y++) {
+        void *to = packed_row(packed, job->level, job->layer, y + job->has_rim);
         if (packed->format == TEXELS_GREY8) {
             pack_grey_row(image, top + y, top + (y + 1) % height, to);
         } else if (packed->is_paired) {
             pack_paired_row(image, top + y, top + (y + 1) % height, to);
         } else if (packed->format == TEXELS_FLOAT) {
-            pack_float_row(image, top + y, values, (float *)to + (has_rim ? 4 : 0));
+            pack_float_row(image, top + y, job->values, (float *)to + (job->has_rim ? 4 : 0));
         } else {
             memcpy(to, (const char *)image->texels + (top + y) * row_bytes, row_bytes);
         }
     }
-    if (!has_rim) {
-        repeat_into_border(packed, level, layer);
+}
+
+static void pack_layer(layer_packing job, int threads) {
+    enum { TEXELS_AT_ONCE = 1 << 17 };
+    parallel_for(threads, (size_t)layer_height(job.image),
+                 TEXELS_AT_ONCE / (size_t)job.image->width + 1, pack_rows, &job);
+    if (!job.has_rim) {
+        repeat_into_border(job.packed, job.level, job.layer);
     }
 }
 
@@ -139,12 +157,13 @@ static packed_texture *allocate_layers(const packed_texture *layout, int layers)
 }
 
 static bool pack_levels(const packed_texture *packed, const texture *image, const float *values,
-                        texture_form form) {
+                        texture_form form, int threads) {
     const texture *current = image;
     asset_retain(current);
     for (int level = 0; current; level++) {
         for (int layer = 0; layer < current->layers; layer++) {
-            pack_layer(packed, level, layer, current, values, is_cube(form.shape));
+            pack_layer((layer_packing){packed, values, is_cube(form.shape), current, level, layer},
+                       threads);
         }
         if (is_cube(form.shape)) {
             fill_cube_rims(packed, level, current->layers);
@@ -160,7 +179,7 @@ static bool pack_levels(const packed_texture *packed, const texture *image, cons
     return false;
 }
 
-packed_texture *texture_pack(const texture *image, texture_form form) {
+packed_texture *texture_pack(const texture *image, texture_form form, int threads) {
     const bool as_float = form.is_decoded || image->bits != 8 || is_cube(form.shape);
     const texel_format as_bytes = image->channels == 1 ? TEXELS_GREY8 : TEXELS_RGBA8;
     packed_texture layout = packed_layout(as_float ? TEXELS_FLOAT : as_bytes, image->width,
@@ -169,7 +188,7 @@ packed_texture *texture_pack(const texture *image, texture_form form) {
                        (size_t)image->width * (size_t)image->height <= MOST_PAIRED_TEXELS;
     float *values = value_table(image->bits == 16 ? 16 : 8, form.is_decoded);
     packed_texture *packed = values ? allocate_layers(&layout, image->layers) : NULL;
-    if (packed && !pack_levels(packed, image, values, form)) {
+    if (packed && !pack_levels(packed, image, values, form, threads)) {
         free(packed);
         packed = NULL;
     }

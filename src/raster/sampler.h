@@ -79,7 +79,7 @@ static inline sampler sampler_create(const packed_texture *texels, texture_filte
 }
 
 /* One block for free(), or null when memory runs out. */
-packed_texture *texture_pack(const texture *image, texture_form form);
+packed_texture *texture_pack(const texture *image, texture_form form, int threads);
 
 /* A layout, with no texels yet. */
 packed_texture packed_layout(texel_format format, int width, int height, int level_count);
