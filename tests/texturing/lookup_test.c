@@ -68,7 +68,7 @@ static void bind(trial *t, sampler_shape shape, const variation *varied) {
         plain->levels[level] = texture_mip(plain->levels[level - 1], plain->form);
         assert_non_null(plain->levels[level]);
     }
-    t->packed = texture_pack(image, plain->form);
+    t->packed = texture_pack(image, plain->form, 1);
     assert_non_null(t->packed);
     t->bound = (bound_texture){
         BOUND_TEXELS, sampler_create(t->packed, FILTER_LINEAR, plain->wrap, SOURCE_16_BIT, varied),
