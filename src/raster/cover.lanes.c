@@ -19,6 +19,13 @@ INLINE vmask covered_in_block(const small_edges *edges, uint32_t place, int vect
                         splat_int((int32_t)place) + pairs_in_block(vector));
 }
 
+INLINE void cover_block(const triangle_set *set, const uint32_t *place, vmask covered[BLOCK_VECTORS]) {
+    const small_edges edges = edges_of_triangle(set, PLACE_TRIANGLE(*place));
+    UNROLLED for (int vector = 0; vector < BLOCK_VECTORS; vector++) {
+        covered[vector] = covered_in_block(&edges, *place, vector);
+    }
+}
+
 static NOINLINE void list_candidates(tile *restrict area,
                                      const candidate_list *restrict candidates) {
     make_room_for_blocks(area, candidates->count);
@@ -42,13 +49,11 @@ INLINE void draw_each_candidate(tile *area, const candidate_list *restrict candi
          next++) {
         const uint32_t place = *next;
         const size_t triangle = PLACE_TRIANGLE(place);
-        const small_edges edges = edges_of_triangle(set, triangle);
-        const vint number = splat_int(area->queue.number[triangle]);
-        UNROLLED for (int vector = 0; vector < BLOCK_VECTORS; vector++) {
-            draw_opaque_vector(area->planes[0] + vector_offset(place, vector), set, layout,
-                               triangle, pixels_of_block(place, vector),
-                               covered_in_block(&edges, place, vector), number);
-        }
+        const block_pixels pixels = pixels_at(PLACE_X(place), PLACE_Y(place));
+        vmask covered[BLOCK_VECTORS];
+        cover_block(set, next, covered);
+        draw_opaque_block(area->planes[0] + vector_offset(place, 0), set, layout, triangle, &pixels,
+                          covered, splat_int(area->queue.number[triangle]));
     }
 }
 
@@ -65,19 +70,21 @@ INLINE void test_each_candidate(tile *restrict area, const candidate_list *restr
          next++) {
         const uint32_t place = *next;
         const size_t triangle = PLACE_TRIANGLE(place);
-        const small_edges edges = edges_of_triangle(set, triangle);
+        const ptrdiff_t offset = vector_offset(place, 0);
+        const block_pixels at = pixels_at(PLACE_X(place), PLACE_Y(place));
         const vint number = splat_int(area->queue.number[triangle]);
+        vmask passes[BLOCK_VECTORS];
+        vfloat own[BLOCK_VECTORS];
+        cover_block(set, next, passes);
+        values_in_block(&set->nearness, triangle, &at, own);
+        test_opaque_block(area->planes[0] + offset, own, number, passes);
         unsigned pixels = 0;
-        UNROLLED for (int vector = 0; vector < BLOCK_VECTORS; vector++) {
-            const ptrdiff_t offset = vector_offset(place, vector);
-            vmask passes = test_opaque_vector(
-                area->planes[0] + offset, covered_in_block(&edges, place, vector),
-                triangle_value(&set->nearness, triangle, pixels_of_block(place, vector)), number);
+        UNROLLED for (ptrdiff_t vector = 0; vector < BLOCK_VECTORS; vector++) {
             if (reuses_colors) {
-                passes =
-                    only_first(passes, int_equal(number, load_int(&area->samples.number[offset])));
+                const vint known = load_int(&area->samples.number[offset + vector * LANES]);
+                passes[vector] = only_first(passes[vector], int_equal(number, known));
             }
-            pixels |= mask_bits(passes) << vector * LANES;
+            pixels |= mask_bits(passes[vector]) << vector * LANES;
         }
         count = list_block(&area->blocks, count, place, pixels);
     }

@@ -75,11 +75,12 @@ INLINE void write_values(tile *restrict area, plane_layout layout) {
         const uint32_t place = list->place[i];
         const unsigned pixels = list->pixels[i];
         const size_t triangle = PLACE_TRIANGLE(place);
+        const block_pixels at = pixels_at(PLACE_X(place), PLACE_Y(place));
+        vmask lanes[BLOCK_VECTORS];
         UNROLLED for (int vector = 0; vector < BLOCK_VECTORS; vector++) {
-            write_opaque_vector(area->planes[0] + vector_offset(place, vector), &area->set, layout,
-                                triangle, pixels_of_block(place, vector),
-                                mask_of(vector_bits(pixels, vector)));
+            lanes[vector] = mask_of(vector_bits(pixels, vector));
         }
+        write_opaque_block(area->planes[0] + vector_offset(place, 0), &area->set, layout, triangle, &at, lanes);
     }
 }
 

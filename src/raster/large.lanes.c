@@ -119,13 +119,12 @@ INLINE void draw_rows(float *restrict planes, const triangle_set *restrict set, 
         float *row = planes + (ptrdiff_t)top * TILE_WIDTH;
         const size_t end = (size_t)(32 - __builtin_clz(touched));
         for (size_t column = (size_t)__builtin_ctz(touched); column < end; column++) {
+            const block_pixels pixels = pixels_at(column * BLOCK_SIDE, (size_t)top);
+            vmask covered[BLOCK_VECTORS];
             UNROLLED for (int vector = 0; vector < BLOCK_VECTORS; vector++) {
-                float *at = row + column * BLOCK_PIXELS + (size_t)vector * LANES;
-                const vec2 pixel = {load(&columns_in_blocks[column * BLOCK_PIXELS]),
-                                    load(&rows_in_blocks[top * BLOCK_SIDE + vector * LANES])};
-                draw_opaque_vector(at, set, layout, triangle, pixel,
-                                   covered_in_column(walk, in_block[vector], column), number);
+                covered[vector] = covered_in_column(walk, in_block[vector], column);
             }
+            draw_opaque_block(row + column * BLOCK_PIXELS, set, layout, triangle, &pixels, covered, number);
         }
     }
 }

@@ -72,7 +72,9 @@ INLINE vint triangle_bits(ptrdiff_t first) {
 
 /* Where one of a block's vectors is in a plane. */
 INLINE ptrdiff_t vector_offset(uint32_t place, ptrdiff_t vector) {
-    return PLACE_Y(place) * TILE_WIDTH + PLACE_X(place) * BLOCK_SIDE + vector * LANES;
+    const ptrdiff_t x = PLACE_X(place);
+    const ptrdiff_t y = PLACE_Y(place);
+    return y * TILE_WIDTH + x * BLOCK_SIDE + vector * LANES;
 }
 
 /* Blocks, by their first pixels, and some of the pixels of each. */
