@@ -19,7 +19,8 @@ INLINE vmask covered_in_block(const small_edges *edges, uint32_t place, int vect
                         splat_int((int32_t)place) + pairs_in_block(vector));
 }
 
-INLINE void cover_block(const triangle_set *set, const uint32_t *place, vmask covered[BLOCK_VECTORS]) {
+INLINE void cover_block(const triangle_set *set, const uint32_t *place,
+                        vmask covered[BLOCK_VECTORS]) {
     const small_edges edges = edges_of_triangle(set, PLACE_TRIANGLE(*place));
     UNROLLED for (int vector = 0; vector < BLOCK_VECTORS; vector++) {
         covered[vector] = covered_in_block(&edges, *place, vector);

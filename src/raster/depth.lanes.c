@@ -80,7 +80,8 @@ INLINE void write_values(tile *restrict area, plane_layout layout) {
         UNROLLED for (int vector = 0; vector < BLOCK_VECTORS; vector++) {
             lanes[vector] = mask_of(vector_bits(pixels, vector));
         }
-        write_opaque_block(area->planes[0] + vector_offset(place, 0), &area->set, layout, triangle, &at, lanes);
+        write_opaque_block(area->planes[0] + vector_offset(place, 0), &area->set, layout, triangle,
+                           &at, lanes);
     }
 }
 

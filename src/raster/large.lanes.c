@@ -124,7 +124,8 @@ INLINE void draw_rows(float *restrict planes, const triangle_set *restrict set, 
             UNROLLED for (int vector = 0; vector < BLOCK_VECTORS; vector++) {
                 covered[vector] = covered_in_column(walk, in_block[vector], column);
             }
-            draw_opaque_block(row + column * BLOCK_PIXELS, set, layout, triangle, &pixels, covered, number);
+            draw_opaque_block(row + column * BLOCK_PIXELS, set, layout, triangle, &pixels, covered,
+                              number);
         }
     }
 }

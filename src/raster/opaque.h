@@ -62,7 +62,8 @@ INLINE void write_opaque_block(float *restrict at, const triangle_set *restrict 
         vfloat found[BLOCK_VECTORS];
         values_in_block(&set->smooth[value], triangle, pixels, found);
         UNROLLED for (ptrdiff_t vector = 0; vector < BLOCK_VECTORS; vector++) {
-            store_if(in_plane(at, PLANE_SMOOTH + value) + vector * LANES, lanes[vector], found[vector]);
+            store_if(in_plane(at, PLANE_SMOOTH + value) + vector * LANES, lanes[vector],
+                     found[vector]);
         }
     }
     SHORT_LOOP for (int value = layout.first_constant; value < layout.end_constant; value++) {
