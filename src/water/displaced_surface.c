@@ -64,7 +64,8 @@ static bool move_trials(point_batch *batch, int searches, failure *error) {
     for (int i = 0; i < searches * STENCIL; i++) {
         search *one = &batch->searches[i / STENCIL];
         if (!one->is_done) {
-            place_rest_point(shape, one->trial.x + around[i % STENCIL][0] * batch->radius,
+            place_rest_point(shape, !object->text,
+                             one->trial.x + around[i % STENCIL][0] * batch->radius,
                              one->trial.z + around[i % STENCIL][1] * batch->radius, &one->triangle,
                              batch->rest_points, (uint32_t)i);
         }

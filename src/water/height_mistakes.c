@@ -2,22 +2,42 @@
 
 #include "base/maths.h"
 
-#include <string.h>
-
 enum {
+    GLANCE_ROWS = 3,
     SEARCH_ROWS = 12,
     PROOF_ROWS = 256,
     /* One number can be fitted to any one row, and often to a few. */
     FEWEST_ROWS_FOR_A_FIT = 6,
     MOST_NUMBERS = 256,
-    MOST_STEPS_BACK = 8
+    MOST_STEPS_BACK = 8,
+    /* An engine's clock and a script's often start a loading screen apart. */
+    OFFSETS_A_SECOND = 8,
+    SHORTLISTED_OFFSETS = 8,
+    NEAR_OFFSETS = 20,
+    FAR_OFFSETS = 30 * OFFSETS_A_SECOND
 };
+
+/* Where the port looks, from the row's x and z. */
+typedef struct {
+    const char *words;
+    double from[2][2];
+} axes;
+
+static const axes all_axes[] = {
+    {"", {{1, 0}, {0, 1}}},
+    {"z is negated, as between engines of opposite hands", {{1, 0}, {0, -1}}},
+    {"x is negated", {{-1, 0}, {0, 1}}},
+    {"x and z are negated", {{-1, 0}, {0, -1}}},
+    {"x and z are swapped", {{0, 1}, {1, 0}}}};
 
 typedef struct {
     water_surface *water;
     const height_table *table;
     double tolerance;
     double time_scale, time_offset; /* the port's time, from the row's */
+    const axes *looks;
+    double lift;              /* of the port's water above the scene's */
+    double unchanged_squares; /* of the search rows, with no mistake but the steps back */
     int numbers_tried;
     height_mistake *found;
     failure *error;
@@ -40,9 +60,12 @@ static misses measure(search *state, int most) {
     for (int i = 0; i < result.count; i++) {
         const height_row *row = &state->table->rows[(size_t)i * rows / (size_t)result.count];
         const double time = row->time * state->time_scale + state->time_offset;
-        memcpy(points[i], (double[]){row->x, row->z, clamp_double(time, -1e9, 1e9)},
-               sizeof *points);
-        heights[i] = row->height;
+        for (int axis = 0; axis < 2; axis++) {
+            points[i][axis] =
+                state->looks->from[axis][0] * row->x + state->looks->from[axis][1] * row->z;
+        }
+        points[i][2] = clamp_double(time, -1e9, 1e9);
+        heights[i] = row->height - state->lift;
     }
     state->failed = state->failed || !water_surface_at(state->water, (size_t)result.count, *points,
                                                        samples, state->error);
@@ -140,20 +163,40 @@ static bool fit_number(search *state, double *number, const double *starts, int 
     return worst <= state->tolerance && fits(state);
 }
 
-static void try_times(search *state) {
-    /* Stopped, backwards, in milliseconds, and the parts of Unity's _Time. */
-    static const double scales[] = {1, 0, -1, 1000, 0.001, 0.05, 2, 3, 0.5};
-    double offsets[41];
-    for (size_t i = 0; i < COUNT_OF(offsets); i++) {
-        offsets[i] = ((double)i - 20) / 8;
+/* A few rows are enough to rule out most offsets. */
+static void shortlist_time_offsets(search *state, int each_way, double best[SHORTLISTED_OFFSETS]) {
+    double squares[SHORTLISTED_OFFSETS];
+    for (int i = 0; i <= 2 * each_way; i++) {
+        state->time_offset = (double)(i - each_way) / OFFSETS_A_SECOND;
+        const double own = measure(state, GLANCE_ROWS).squares;
+        int at = min_int(i, SHORTLISTED_OFFSETS - 1);
+        if (i < SHORTLISTED_OFFSETS || own < squares[at]) {
+            for (; at > 0 && own < squares[at - 1]; at--) {
+                squares[at] = squares[at - 1];
+                best[at] = best[at - 1];
+            }
+            squares[at] = own;
+            best[at] = state->time_offset;
+        }
     }
-    char words[MESSAGE_CAPACITY];
-    if (fit_number(state, &state->time_offset, offsets, (int)COUNT_OF(offsets), 1e-3)) {
+}
+
+static void try_time_offsets(search *state, int each_way) {
+    double offsets[SHORTLISTED_OFFSETS] = {0};
+    shortlist_time_offsets(state, each_way, offsets);
+    if (fit_number(state, &state->time_offset, offsets, SHORTLISTED_OFFSETS, 1e-3)) {
+        char words[MESSAGE_CAPACITY];
         message_set(words, "the time is %.9g s %s", fabs(state->time_offset),
                     state->time_offset < 0 ? "earlier" : "later");
         name_mistake(state, "time", words);
     }
     state->time_offset = 0;
+}
+
+static void try_time_scales(search *state) {
+    /* Stopped, backwards, in milliseconds, and the parts of Unity's _Time. */
+    static const double scales[] = {1, 0, -1, 1000, 0.001, 0.05, 2, 3, 0.5};
+    char words[MESSAGE_CAPACITY];
     if (fit_number(state, &state->time_scale, scales, (int)COUNT_OF(scales), 1e-4)) {
         message_set(words, "the time is multiplied by %.9g", state->time_scale);
         name_mistake(state, "time", words);
@@ -164,9 +207,8 @@ static void try_times(search *state) {
 static void try_number(search *state, const char *name, double *number) {
     const double right = *number;
     const double nudge = 1e-3 * (right != 0 ? fabs(right) : 1);
-    const double before = measure(state, SEARCH_ROWS).squares;
     *number = right + 1 + fabs(right) / 8;
-    const bool matters = measure(state, SEARCH_ROWS).squares != before;
+    const bool matters = measure(state, SEARCH_ROWS).squares != state->unchanged_squares;
     const double starts[] = {right,        right * 0.9,  right * 1.1,
                              right * 0.75, right * 1.33, right / 2,
                              right * 2,    -right,       1};
@@ -212,9 +254,64 @@ static void try_parameters(search *state) {
     }
 }
 
+static void try_axes(search *state) {
+    for (state->looks = all_axes + 1; state->looks < all_axes + COUNT_OF(all_axes);
+         state->looks++) {
+        if (fits(state)) {
+            name_mistake(state, "axes", state->looks->words);
+        }
+    }
+    state->looks = all_axes;
+}
+
+static void try_level(search *state) {
+    if (fit_number(state, &state->lift, &(double){0}, 1, 1e-3)) {
+        char words[MESSAGE_CAPACITY];
+        message_set(words, "the water lies %.9g m %s", fabs(state->lift),
+                    state->lift < 0 ? "lower" : "higher");
+        name_mistake(state, "level", words);
+    }
+    state->lift = 0;
+}
+
+static void try_one_change(search *state) {
+    state->numbers_tried = 0;
+    state->unchanged_squares = measure(state, SEARCH_ROWS).squares;
+    try_time_offsets(state, NEAR_OFFSETS);
+    try_time_scales(state);
+    try_parameters(state);
+    try_axes(state);
+    try_level(state);
+    if (!state->found->cause) {
+        try_time_offsets(state, FAR_OFFSETS);
+    }
+}
+
+/* Most ports never undo the sideways motion, so that is tried with each other mistake too. */
+static void try_change_without_steps_back(search *state) {
+    height_mistake *found = state->found;
+    const misses undone = measure(state, SEARCH_ROWS);
+    state->water->steps = 0;
+    const misses left = measure(state, SEARCH_ROWS);
+    bool moves_sideways = false;
+    for (int i = 0; i < left.count; i++) {
+        moves_sideways |= fabs(left.error[i] - undone.error[i]) > state->tolerance;
+    }
+    if (moves_sideways) {
+        try_one_change(state);
+    }
+    state->water->steps = UNTIL_SOLVED;
+    if (found->cause) {
+        const height_mistake other = *found;
+        message_set(found->explanation, "%s, and the sideways motion is not undone either",
+                    other.explanation);
+    }
+}
+
 bool find_height_mistake(water_surface *water, const height_table *table, double tolerance,
                          height_mistake *found, failure *error) {
-    search state = {water, table, tolerance, .time_scale = 1, .found = found, .error = error};
+    search state = {water,          table,         tolerance, .time_scale = 1, .looks = all_axes,
+                    .found = found, .error = error};
     found->cause = NULL;
     /* If the wrong rows are too few to be among those that are tried, anything would fit. */
     const bool shows = measure(&state, SEARCH_ROWS).worst > tolerance;
@@ -222,12 +319,15 @@ bool find_height_mistake(water_surface *water, const height_table *table, double
         try_steps_back(&state);
     }
     if (shows && !found->cause && table->count >= FEWEST_ROWS_FOR_A_FIT) {
-        try_times(&state);
-        try_parameters(&state);
+        try_one_change(&state);
+        if (!found->cause && water->method == TIDE_WATER_SURFACE) {
+            try_change_without_steps_back(&state);
+        }
     }
     if (!found->cause) {
-        *found = (height_mistake){"unknown", "no sideways motion left undone, other time or one "
-                                             "other parameter explains the heights"};
+        *found = (height_mistake){
+            "unknown", "no one change of the time, a parameter, the axes or the level explains the "
+                       "heights, whether or not the sideways motion is undone"};
     }
     return !state.failed;
 }

@@ -6,7 +6,7 @@
 #include "water/surface.h"
 
 typedef struct {
-    const char *cause; /* "sideways", "time", "parameter" or "unknown" */
+    const char *cause; /* "sideways", "time", "parameter", "axes", "level" or "unknown" */
     char explanation[MESSAGE_CAPACITY];
 } height_mistake;
 

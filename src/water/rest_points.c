@@ -17,10 +17,12 @@ static double find_shares(const mesh *shape, uint32_t triangle, double x, double
     return fmin(shares[0], fmin(shares[1], shares[2]));
 }
 
-static uint32_t triangle_nearest(const mesh *shape, double x, double z, uint32_t first) {
+static uint32_t triangle_nearest(const mesh *shape, bool any_will_do, double x, double z,
+                                 uint32_t first) {
     uint32_t best = first;
     double most = -HUGE_VAL;
-    for (uint32_t i = 0; i < shape->triangle_count && !(most >= 0); i++) {
+    for (uint32_t i = 0; i < shape->triangle_count && !(any_will_do ? most > -HUGE_VAL : most >= 0);
+         i++) {
         /* Outward from the last one, since neighbours in space are often neighbours in the list. */
         const uint32_t away = i % 2 ? shape->triangle_count - (i + 1) / 2 : i / 2;
         const uint32_t triangle = (first + away) % shape->triangle_count;
@@ -38,8 +40,8 @@ static void add_share(float *sum, const float *values, int count, double share) 
     }
 }
 
-void place_rest_point(const mesh *from, double x, double z, uint32_t *triangle, mesh *to,
-                      uint32_t index) {
+void place_rest_point(const mesh *from, bool is_even, double x, double z, uint32_t *triangle,
+                      mesh *to, uint32_t index) {
     mesh_vertex *vertex = &to->vertices[index];
     mesh_extras *extras = &to->extras[index];
     if (from->plane.columns) {
@@ -52,7 +54,7 @@ void place_rest_point(const mesh *from, double x, double z, uint32_t *triangle, 
     }
     double shares[3];
     uint32_t corners[3];
-    *triangle = triangle_nearest(from, x, z, *triangle);
+    *triangle = triangle_nearest(from, is_even, x, z, *triangle);
     find_shares(from, *triangle, x, z, shares);
     mesh_triangle_at(from, *triangle, corners);
     *vertex = (mesh_vertex){.position = {(float)x, 0, (float)z}};

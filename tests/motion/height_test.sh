@@ -134,6 +134,27 @@ test_the_mistakes_of_a_port_of_a_godot_shader_are_named() {
     port_of_one_wave 30 0 0.5
     expect_exit 1 "${check[@]}"
     expect_text "$scratch/stdout" "steepness is 0.5, not 0.4"
+    port_of_one_wave 0 0.2 0.4
+    expect_exit 1 "${check[@]}"
+    expect_text "$scratch/stdout" "0.2 s later, and the sideways motion is not undone either"
+}
+
+test_other_axes_levels_and_clocks_are_named() {
+    local i x z case sea=(scenes/gerstner-ocean.json --object sea)
+    for i in {1..8}; do
+        x=$((i * 7 - 30)) z=$((20 - i * i))
+        echo "$x,$z,$i,$("$TIDEMARK" height "${sea[@]}" "$x" "$z" --time "$i")"
+    done >"$scratch/right.csv"
+    # shellcheck disable=SC2016 # these are awk's
+    for case in '$2 = -$2|cause axes: the heights match if z is negated' \
+        'x = $1; $1 = $2; $2 = x|cause axes: the heights match if x and z are swapped' \
+        '$4 -= 1.5|cause level: the heights match if the water lies 1.5 m lower' \
+        '$3 -= 17.3|cause time: the heights match if the time is 17.3 s later' \
+        '$4 = NR % 3|cause unknown'; do
+        awk -F , -v OFS=, "{ ${case%|*}; print }" "$scratch/right.csv" >"$scratch/rows.csv"
+        expect_exit 1 "$TIDEMARK" height "${sea[@]}" --check "$scratch/rows.csv"
+        expect_text "$scratch/stdout" "${case#*|}"
+    done
 }
 
 test_rows_under_loops_are_not_judged() {
