@@ -6,7 +6,10 @@
 #include "raster/shaders/shader_draw.h"
 
 /* Registers are given as offsets in words. */
-enum { NOT_NEEDED = -1, SPAN_WORDS = 4 };
+enum { NOT_NEEDED = -1 };
+
+/* A span with several uses is held in the processor's registers, and so is shorter. */
+enum { SPAN_WORDS = 8, HELD_SPAN_WORDS = 4 };
 
 /* A pixel of the 2x2 block. Along each axis of the screen, it lies `bias` from a fragment whose
  * column or row is even, and `scale` further from one whose is odd. */
@@ -28,7 +31,7 @@ typedef struct {
     int to;
 } span_use;
 
-/* Up to SPAN_WORDS neighbours in a record, which go to neighbouring registers for each use. */
+/* Neighbours in a record, which go to neighbouring registers for each use. */
 typedef struct {
     int word, length, use_count;
     const span_use *uses;

@@ -24,8 +24,8 @@ INLINE vfloat offset_to(const block_pixel *pixel, int axis, vfloat parity) {
 
 INLINE seen_triangles see_triangles(vfloat words[3][4], const vector_records *records) {
     seen_triangles seen;
+    read_corners(words, records, 0);
     UNROLLED for (int i = 0; i < 3; i++) {
-        read_corner(words[i], records, i, 0, RECORD_HEAD);
         seen.corner[i] = (vec2){words[i][0], words[i][1]};
     }
     seen.inverse_w = (vec3){words[0][2], words[1][2], words[2][2]};
@@ -112,7 +112,7 @@ static NOINLINE void move_to_centroids(const weighed_point *point, sorted_vector
                                        const pixel_batch *batch) {
     for (ptrdiff_t i = 0; i < batch->count; i++) {
         find_lane_addresses(sorted, i, lanes_in_use(batch, i));
-        const vector_records records = records_of(sorted, batch->pool, i, ANY_TRIANGLES);
+        const vector_records records = records_of(sorted, sorted->places, batch->pool, i, ANY_TRIANGLES);
         const vec2 pixel = pixel_at(batch, i);
         const vec2 offset = {offset_to(&point->pixel, 0, parity_of(pixel.x)),
                              offset_to(&point->pixel, 1, parity_of(pixel.y))};
@@ -134,84 +134,128 @@ static NOINLINE void divide_shares(float *shares, int count) {
     }
 }
 
-INLINE void fill_uses(const word_span *span, vfloat words[3][4], int length, int count,
-                      float *lanes) {
-    corner_values values[SPAN_WORDS];
-    UNROLLED for (int i = 0; i < length; i++) {
+INLINE vec2 weight_at(const float *weights) {
+    return (vec2){load(weights), load(weights + REGISTER_PITCH)};
+}
+
+INLINE void fill_once_of(const vector_records *records, int length, const float *weights,
+                         float *to) {
+    const bool is_pair = records->kind == ONE_FOR_PAIR;
+    const vec2 weight[2] = {weight_at(weights), weight_at(weights + (is_pair ? LANES : 0))};
+    vfloat words[3][4];
+    UNROLLED for (ptrdiff_t i = 0; i < SPAN_WORDS; i++) {
+        if (i % 4 == 0 && records->kind == ANY_TRIANGLES) {
+            read_corners(words, records, i);
+        }
+        UNROLLED for (int corner = 0; corner < 3; corner++) {
+            if (records->kind != ANY_TRIANGLES) {
+                words[corner][i % 4] = read_word(records, corner, i);
+            }
+        }
+        const corner_values values = values_of(words, (int)i % 4);
+        store(to + i * REGISTER_PITCH, weighted(values, weight[0]));
+        if (is_pair) {
+            store(to + i * REGISTER_PITCH + LANES, weighted(values, weight[1]));
+        }
+        if (RARELY(length == i + 1)) {
+            return;
+        }
+    }
+}
+
+static NOINLINE void fill_once(const sorted_vectors *sorted, const float *from, int length,
+                               const float *weights, float *to) {
+    FOR_SORTED_VECTORS(sorted, from,
+                       fill_once_of(&records, length, weights + vector * LANES,
+                                    as_base(to + vector * LANES)))
+}
+
+INLINE void fill_uses_of(word_span span, const vector_records *records, int length, float *lanes) {
+    vfloat words[3][4];
+    read_corners(words, records, 0);
+    corner_values values[HELD_SPAN_WORDS];
+    UNROLLED for (int i = 0; i < HELD_SPAN_WORDS; i++) {
         values[i] = values_of(words, i);
     }
-    const span_use *use = span->uses;
-    const span_use *end = use + span->use_count;
+    const span_use *use = span.uses;
     do {
         const float *weights = lanes + use->weights;
-        float *to = lanes + use->to;
-        UNROLLED for (ptrdiff_t at = 0; at < (ptrdiff_t)count * LANES; at += LANES) {
-            const vec2 weight = {load(weights + at), load(weights + at + REGISTER_PITCH)};
-            UNROLLED for (ptrdiff_t i = 0; i < length; i++) {
-                store(to + at + i * REGISTER_PITCH, weighted(values[i], weight));
+        float *to = as_base(lanes + use->to);
+        UNROLLED for (ptrdiff_t at = 0; at < (ptrdiff_t)MOST_AT_ONCE * LANES; at += LANES) {
+            if (at == 0 || records->kind == ONE_FOR_PAIR) {
+                const vec2 weight = weight_at(weights + at);
+                UNROLLED for (ptrdiff_t i = 0; i < HELD_SPAN_WORDS; i++) {
+                    if (i < length) {
+                        store(to + at + i * REGISTER_PITCH, weighted(values[i], weight));
+                    }
+                }
             }
         }
-    } while (++use < end);
+    } while (++use < span.uses + span.use_count);
 }
 
-INLINE void fill_span(const word_span *span, const vector_records *records, int length,
-                      int after_head, float *lanes) {
-    vfloat words[3][4];
-    UNROLLED for (ptrdiff_t i = 0; i < 3; i++) {
-        if (records->kind == ANY_TRIANGLES && length == 1 && span->word == RECORD_HEAD) {
-            words[i][0] = load(lanes + after_head + i * REGISTER_PITCH);
-        } else {
-            read_corner(words[i], records, (int)i, span->word, length);
+static NOINLINE void fill_uses(const sorted_vectors *sorted, const float *from, word_span span,
+                               float *registers) {
+    UNROLLED for (int length = 1; length <= HELD_SPAN_WORDS; length++) {
+        if (span.length == length) {
+            FOR_SORTED_VECTORS(sorted, from, fill_uses_of(span, &records, length, registers + vector * LANES))
         }
     }
-    fill_uses(span, words, length, vectors_at_once(records->kind), lanes);
 }
 
-INLINE void fill_spans_of(const input_recipe *recipe, const vector_records *records, float *lanes) {
-    const word_span *span = recipe->spans;
-    do {
-        if (span->length == 4) {
-            fill_span(span, records, 4, recipe->after_head, lanes);
-        } else if (span->length == 2) {
-            fill_span(span, records, 2, recipe->after_head, lanes);
-        } else if (span->length == 3) {
-            fill_span(span, records, 3, recipe->after_head, lanes);
-        } else {
-            fill_span(span, records, 1, recipe->after_head, lanes);
+static NOINLINE void fill_after_head(const sorted_vectors *sorted, const float *corners,
+                                     const float *weights, float *to) {
+    for (uint64_t left = sorted->of_kind[ANY_TRIANGLES]; left; left &= left - 1) {
+        const ptrdiff_t at = (ptrdiff_t)__builtin_ctzll(left) * LANES;
+        vfloat words[3][4];
+        UNROLLED for (ptrdiff_t i = 0; i < 3; i++) {
+            words[i][0] = load(corners + at + i * REGISTER_PITCH);
         }
-    } while (++span < recipe->spans + recipe->span_count);
+        store(to + at, weighted(values_of(words, 0), weight_at(weights + at)));
+    }
 }
 
-static NOINLINE void fill_spans(const input_recipe *given, const sorted_vectors *sorted,
-                                const float *pool, float *registers) {
-    const input_recipe recipe = *given;
-    FOR_SORTED_VECTORS(sorted, pool, fill_spans_of(&recipe, &records, registers + vector * LANES))
-}
-
-INLINE void fill_flat_of(const vector_records *records, bool is_last, int word, int length,
-                         float *to) {
-    vfloat words[SPAN_WORDS];
-    if (is_last) {
-        read_corner(words, records, 2, word, SPAN_WORDS);
+static void fill_span(const input_recipe *recipe, word_span span, sorted_vectors *sorted,
+                      const pixel_batch *batch) {
+    float *registers = batch->registers;
+    const uint64_t gathered = sorted->of_kind[ANY_TRIANGLES];
+    if (span.word == RECORD_HEAD && recipe->after_head != NOT_NEEDED) {
+        for (const span_use *use = span.uses; use < span.uses + span.use_count; use++) {
+            fill_after_head(sorted, registers + recipe->after_head, registers + use->weights, registers + use->to);
+        }
+        sorted->of_kind[ANY_TRIANGLES] = 0;
+    }
+    if (span.use_count == 1) {
+        fill_once(sorted, batch->pool + span.word, span.length, registers + span.uses->weights,
+                  registers + span.uses->to);
     } else {
-        read_corner(words, records, 0, word, SPAN_WORDS);
+        fill_uses(sorted, batch->pool + span.word, span, registers);
     }
+    sorted->of_kind[ANY_TRIANGLES] = gathered;
+}
+
+INLINE void fill_flat_of(const vector_records *records, int corner, int length, float *to) {
+    vfloat words[4];
     UNROLLED for (ptrdiff_t i = 0; i < SPAN_WORDS; i++) {
-        if (i < length) {
-            UNROLLED for (ptrdiff_t k = 0; k < vectors_at_once(records->kind); k++) {
-                store(to + i * REGISTER_PITCH + k * LANES, words[i]);
-            }
+        if (i % 4 == 0) {
+            read_corner(words, records, corner, i);
+        }
+        store(to + i * REGISTER_PITCH, words[i % 4]);
+        if (records->kind == ONE_FOR_PAIR) {
+            store(to + i * REGISTER_PITCH + LANES, words[i % 4]);
+        }
+        if (RARELY(length == i + 1)) {
+            return;
         }
     }
 }
 
-static NOINLINE void fill_flat(word_span span, bool is_last, const sorted_vectors *sorted,
-                               const float *pool, float *registers) {
-    for (int i = 0; i < span.use_count; i++) {
-        float *to = registers + span.uses[i].to;
-        FOR_SORTED_VECTORS(
-            sorted, pool,
-            fill_flat_of(&records, is_last, span.word, span.length, to + vector * LANES))
+static NOINLINE void fill_flat(const sorted_vectors *sorted, const float *from, int length,
+                               bool is_last, float *to) {
+    if (is_last) {
+        FOR_SORTED_VECTORS(sorted, from, fill_flat_of(&records, 2, length, as_base(to + vector * LANES)))
+    } else {
+        FOR_SORTED_VECTORS(sorted, from, fill_flat_of(&records, 0, length, as_base(to + vector * LANES)))
     }
 }
 
@@ -285,12 +329,14 @@ void interpolate_inputs(const shader_draw *program, const input_recipe *recipe,
         }
         divide_shares(batch->registers + recipe->points[i].weights, batch->count);
     }
-    if (recipe->span_count) {
-        fill_spans(recipe, &sorted, batch->pool, batch->registers);
+    for (int i = 0; i < recipe->span_count; i++) {
+        fill_span(recipe, recipe->spans[i], &sorted, batch);
     }
-    for (int i = 0; i < recipe->flat_count; i++) {
-        fill_flat(recipe->flat[i], program->space.flat_is_last, &sorted, batch->pool,
-                  batch->registers);
+    for (const word_span *span = recipe->flat; span < recipe->flat + recipe->flat_count; span++) {
+        for (int i = 0; i < span->use_count; i++) {
+            fill_flat(&sorted, batch->pool + span->word, span->length, program->space.flat_is_last,
+                      batch->registers + span->uses[i].to);
+        }
     }
     for (int i = 0; i < recipe->provided_count; i++) {
         fill_provided(program, recipe, &recipe->provided[i], batch);
