@@ -55,26 +55,34 @@ INLINE const uint32_t *run_fast(const uint32_t *step, char *registers, size_t si
     return step + 2 + count;
 }
 
+/* A cheap formula is unrolled, and so has its constants laid out as a chunk. */
 INLINE const uint32_t *run_general(const uint32_t *step, char *registers, size_t size,
-                                   formula_function *formula, int count) {
-    vfloat constants[MAX_FORMULA_OPERANDS];
+                                   formula_function *formula, int count, bool is_cheap) {
+    const size_t turn = is_cheap ? CHUNK : VECTOR;
+    vfloat constants[MAX_FORMULA_OPERANDS][CHUNK / VECTOR];
     const char *from[MAX_FORMULA_OPERANDS];
     size_t stride[MAX_FORMULA_OPERANDS];
     UNROLLED for (int i = 0; i < count; i++) {
         /* One constant alone is always folded or copied by a fast step. */
         const bool is_fixed = count > 1 && (step[0] >> (16 + i) & 1);
-        constants[i] = splat_word(step[2 + i]);
-        from[i] = is_fixed ? (const char *)&constants[i] : registers + step[2 + i];
-        stride[i] = is_fixed ? 0 : VECTOR;
+        UNROLLED for (size_t at = 0; at < turn; at += VECTOR) {
+            constants[i][at / VECTOR] = splat_word(step[2 + i]);
+        }
+        from[i] = is_fixed ? (const char *)constants[i] : registers + step[2 + i];
+        stride[i] = is_fixed ? 0 : turn;
     }
     char *to = registers + step[1];
-    for (const char *end = to + size; to < end; to += VECTOR) {
-        vfloat operands[MAX_FORMULA_OPERANDS];
+    for (const char *end = to + size; to < end; to += turn) {
+        SHORT_LOOP for (size_t at = 0; at < turn; at += VECTOR) {
+            vfloat operands[MAX_FORMULA_OPERANDS];
+            UNROLLED for (int i = 0; i < count; i++) {
+                operands[i] = load(from[i] + at);
+            }
+            store(to + at, formula(operands));
+        }
         UNROLLED for (int i = 0; i < count; i++) {
-            operands[i] = load(from[i]);
             from[i] += stride[i];
         }
-        store(to, formula(operands));
     }
     return step + 2 + count;
 }
@@ -82,7 +90,7 @@ INLINE const uint32_t *run_general(const uint32_t *step, char *registers, size_t
 #define GENERAL_STEP(name, count, cost, formula)                          \
     STEP(general_##name) {                                                \
         (void)lanes;                                                      \
-        return run_general(step, registers, size, formula_##name, count); \
+        return run_general(step, registers, size, formula_##name, count, LANES > 4 && (cost) <= 2); \
     }
 EACH_FORMULA(GENERAL_STEP)
 
@@ -92,6 +100,31 @@ EACH_FORMULA(GENERAL_STEP)
         return run_fast(step, registers, size, formula_##name, count, constants); \
     }
 EACH_FAST_STEP(FAST_STEP)
+
+/* It takes every operand for a normal number, and starts again if one was not. */
+STEP(invert_roots) {
+    char *to = registers + step[1];
+    const char *from = registers + step[2];
+    vint highest = splat_int(INT32_MIN);
+    for (const char *end = to + size; to < end; to += CHUNK, from += CHUNK) {
+        SHORT_LOOP for (size_t at = 0; at < CHUNK; at += VECTOR) {
+            highest = int_max(highest, rank_of_normal(load(from + at)));
+            store(to + at, inverse_sqrt(load(from + at)));
+        }
+    }
+    return all(is_normal_rank(highest)) ? step + 3 : general_INVERSE_SQRT(step, registers, size, lanes);
+}
+
+INLINE vfloat scaled_power_of_two(const vfloat *operands) {
+    return any_exp2(operands[0] * operands[1]);
+}
+
+/* In one loop, its chain of steps would be too long for the processor to overlap. */
+STEP(raise_to_constant) {
+    general_LOG2(step, registers, size, lanes);
+    run_fast((uint32_t[]){0, step[1], step[1], step[3]}, registers, size, scaled_power_of_two, 2, 2);
+    return step + 4;
+}
 
 STEP(pick) {
     (void)lanes;
@@ -207,13 +240,15 @@ NOINLINE STEP(run_some_steps) {
 #define LIST_GENERAL(name, count, cost, formula) [OP_##name] = general_##name,
 #define LIST_FAST(name, count, constants) [STEP_##name##_##constants] = fast_##name##_##constants,
     static step_function *const functions[STEP_KIND_COUNT] = {
-        [STEP_PICK] = pick,     [STEP_LOOKUP] = look_up,
+        [STEP_INVERSE_ROOT] = invert_roots, [STEP_POWER] = raise_to_constant, [STEP_PICK] = pick,     [STEP_LOOKUP] = look_up,
         [STEP_NOTE] = note,     [STEP_LINE] = reach_line,
         [STEP_SKIP] = skip,     [STEP_WHILE] = test_loop,
         [STEP_REPEAT] = repeat, EACH_FORMULA(LIST_GENERAL) EACH_FAST_STEP(LIST_FAST)};
     _Pragma("GCC unroll 256") for (int call = 0; call < 256; call++) {
+        const uint32_t *before = step;
         step = functions[*step & 0xffff](step, registers, size, lanes);
-        if (RARELY(!step || *step == STEP_STOP)) {
+        /* Each turn of a loop starts from the first call again. */
+        if (RARELY((uintptr_t)step <= (uintptr_t)before || *step == STEP_STOP)) {
             break;
         }
     }

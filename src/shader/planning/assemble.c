@@ -276,7 +276,10 @@ static void put_operation(assembler *work, value_id at, const value_id channels[
         end_loop(work, at);
         break;
     default:
-        free_dying(work, at);
+        /* That step may read its operand a second time. */
+        if (op->code != OP_INVERSE_SQRT) {
+            free_dying(work, at);
+        }
         work->place[at] = take_register(work);
         if (op->code == OP_PICK) {
             put_pick(work, at);

@@ -37,6 +37,12 @@ static bool try_fusion(operation_list *list, const int *use_counts, value_id at,
     return true;
 }
 
+/* Whether the operand at an even position may change places with the next. */
+static bool commutes_at(opcode code, int position) {
+    return position == 0 ? first_two_commute(code) || code == OP_MAD_MULTIPLY
+                         : position == 2 && code == OP_DOT_2;
+}
+
 static bool fuse_into(operation_list *list, const int *use_counts, value_id at) {
 #define FUSION(name, inner, inner_count, outer, position) \
     {OP_##name, OP_##inner, OP_##outer, position},
@@ -45,8 +51,8 @@ static bool fuse_into(operation_list *list, const int *use_counts, value_id at) 
     for (size_t i = 0; i < COUNT_OF(fusions); i++) {
         const fusion *how = &fusions[i];
         if (how->outer == code && (try_fusion(list, use_counts, at, how, how->position) ||
-                                   (how->position == 0 && first_two_commute(code) &&
-                                    try_fusion(list, use_counts, at, how, 1)))) {
+                                   (commutes_at(code, how->position) &&
+                                    try_fusion(list, use_counts, at, how, how->position + 1)))) {
             return true;
         }
     }
@@ -54,7 +60,7 @@ static bool fuse_into(operation_list *list, const int *use_counts, value_id at) 
 }
 
 /* A product of values with themselves needs each only once. */
-static bool drop_repeated_operands(operation_list *list, int *use_counts, value_id at) {
+static void drop_repeated_operands(operation_list *list, int *use_counts, value_id at) {
     operation *op = &list->operations[at];
     value_id *in = operands_of(list, at);
     if (op->code == OP_DOT_3 && in[0] == in[1] && in[2] == in[3] && in[4] == in[5]) {
@@ -62,18 +68,14 @@ static bool drop_repeated_operands(operation_list *list, int *use_counts, value_
         in[2] = in[4];
         op->code = OP_SQUARED_LENGTH;
         op->operand_count = 3;
-        return true;
-    }
-    if (op->code == OP_TWO_PRODUCTS && in[0] == in[1] && code_of(list, in[0]) == OP_MULTIPLY &&
+    } else if (op->code == OP_TWO_PRODUCTS && in[0] == in[1] && code_of(list, in[0]) == OP_MULTIPLY &&
         use_counts[in[0]] == 2 && operands_of(list, in[0])[0] == in[2] &&
         operands_of(list, in[0])[1] == in[2]) {
         in[0] = in[2];
         use_counts[in[0]] -= 2;
         op->code = OP_FIFTH_POWER;
         op->operand_count = 1;
-        return true;
     }
-    return false;
 }
 
 void fuse_steps(planning *plan) {
@@ -87,13 +89,17 @@ void fuse_steps(planning *plan) {
     }
     int capacity = list->operand_count;
     for (value_id at = 1; at < list->count; at++) {
-        const int needed = list->operand_count + 2 * (MAX_FORMULA_OPERANDS + 1);
-        if (needed > capacity) {
-            list->operands =
-                grow_array(plan->work, list->operands, &capacity, needed, sizeof(value_id));
-        }
-        if (fuse_into(list, use_counts, at) && drop_repeated_operands(list, use_counts, at)) {
-            fuse_into(list, use_counts, at);
+        bool is_fused = true;
+        while (is_fused) {
+            const int needed = list->operand_count + MAX_FORMULA_OPERANDS + 1;
+            if (needed > capacity) {
+                list->operands =
+                    grow_array(plan->work, list->operands, &capacity, needed, sizeof(value_id));
+            }
+            is_fused = fuse_into(list, use_counts, at);
+            if (is_fused) {
+                drop_repeated_operands(list, use_counts, at);
+            }
         }
     }
 }

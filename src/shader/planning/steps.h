@@ -35,7 +35,7 @@
     X(DIVIDE, 2, 0)                                                                          \
     X(FIFTH_POWER, 1, 0) X(SUBTRACT_FIFTH, 2, 1) X(MINUS_MAD_FIFTH, 3, 4)                    \
     X(SQUARED_LENGTH, 3, 0) X(SQUARED_AT_LEAST, 4, 8)                                        \
-    X(INVERSE_SQRT, 1, 0) X(INVERSE_LENGTH, 3, 0) X(LENGTH, 3, 0)                            \
+    X(LENGTH, 3, 0)                                                                          \
     X(SUBTRACT_AT_LEAST, 3, 4) X(SUBTRACT_BETWEEN, 4, 13)                                    \
     X(LESS_PRODUCT, 3, 4) X(MULTIPLY_DIVIDE, 3, 2) X(MIX_MULTIPLY, 4, 3)                     \
     X(BETWEEN_NUMBERS, 3, 6)                                                                 \
@@ -66,12 +66,24 @@
     X(MULTIPLY_FRACT, 2, 2)                                                                  \
     X(SUBTRACT_ABS, 2, 0)                                                                    \
     X(ABS_ADD, 2, 0) X(ABS_ADD, 2, 2)                                                        \
+    X(MAD_BETWEEN, 5, 30) X(MULTIPLY_MAD, 4, 10)                                             \
+    X(ADD_MAD, 4, 2) X(ADD_MAD, 4, 6) X(ADD_MAD, 4, 14)                                      \
+    X(ADD_FRACT, 2, 2)                                                                       \
+    X(MULTIPLY_ADD, 3, 2) X(MULTIPLY_ADD, 3, 6)                                              \
+    X(DIVIDE_ADD, 3, 4) X(DIVIDE_ADD, 3, 6) X(DIVIDE_MAD, 4, 14)                             \
+    X(MAD_AT_LEAST, 4, 14) X(MAD_AT_MOST, 4, 14)                                             \
+    X(MAD_DOT_2, 6, 22) X(MAD_DOT_2, 6, 54)                                                  \
+    X(FIFTH_MAD_MULTIPLY, 5, 9) X(FIFTH_MIX_MULTIPLY, 5, 13)                                 \
+    X(OVER_SUM, 4, 8) X(OVER_PRODUCT, 5, 16) X(SUM_OVER, 4, 4) X(SUM_OVER_ADD, 5, 20)        \
+    X(FRACT_SELECT, 5, 30)                                                                   \
     X(LESS_SELECT, 4, 12) X(LESS_SELECT, 4, 13) X(LESS_SELECT, 4, 14)
 // clang-format on
 
 #define FAST_STEP_KIND(name, operands, constants) STEP_##name##_##constants,
 typedef enum {
     STEP_PICK = OP_NOTHING,
+    STEP_INVERSE_ROOT, /* these two are laid out as formulas */
+    STEP_POWER,
     STEP_LOOKUP,
     STEP_NOTE,
     STEP_LINE,
@@ -91,6 +103,10 @@ static inline uint32_t step_kind_of(opcode code, unsigned constants) {
         return STEP_##name##_##mask;
         EACH_FAST_STEP(FAST_STEP_CASE)
 #undef FAST_STEP_CASE
+    case OP_INVERSE_SQRT << 8:
+        return STEP_INVERSE_ROOT;
+    case OP_POW << 8 | 2:
+        return STEP_POWER;
     default:
         return code;
     }

@@ -31,8 +31,15 @@ INLINE vfloat number_max(vfloat a, vfloat b) {
     return choose(equal(b, b), vmax(a, b), a);
 }
 
+/* Positive normal numbers rank below all others. */
+INLINE vint rank_of_normal(vfloat x) {
+    return (vint)((vuint)x + 0x7f800000);
+}
+INLINE vmask is_normal_rank(vint rank) {
+    return int_less(rank, splat_int(-0x01000000));
+}
 INLINE vmask is_positive_normal(vfloat x) {
-    return int_less((vint)((vuint)x + 0x7f800000), splat_int(-0x01000000));
+    return is_normal_rank(rank_of_normal(x));
 }
 
 INLINE vfloat any_inverse_sqrt(vfloat x) {
@@ -209,7 +216,7 @@ EACH_FORMULA(DEFINE_FORMULA)
 
 #define DEFINE_FUSION(name, inner, inner_count, outer, position)                                  \
     INLINE vfloat formula_##name(const vfloat *operands) {                                        \
-        vfloat outer_operands[3] = {0};                                                           \
+        vfloat outer_operands[MAX_FORMULA_OPERANDS] = {0};                                                        \
         UNROLLED for (int i = 0; i < OPERANDS_OF_##outer; i++) {                                  \
             outer_operands[i] = i == (position) ? formula_##inner(operands)                       \
                                                 : operands[(inner_count) + i - (i > (position))]; \
@@ -217,9 +224,11 @@ EACH_FORMULA(DEFINE_FORMULA)
         return formula_##outer(outer_operands);                                                   \
     }
 #define COUNT_OPERANDS(name, operand_count, cost, formula) OPERANDS_OF_##name = (operand_count),
-enum { EACH_FORMULA(COUNT_OPERANDS) };
+#define COUNT_JOINED(name, inner, inner_count, outer, position) OPERANDS_OF_##name = (inner_count) + OPERANDS_OF_##outer - 1,
+enum { EACH_FORMULA(COUNT_OPERANDS) EACH_FUSION(COUNT_JOINED) };
 EACH_FUSION(DEFINE_FUSION)
 #undef COUNT_OPERANDS
+#undef COUNT_JOINED
 #undef DEFINE_FUSION
 
 #endif
