@@ -147,7 +147,8 @@ static int vector_output(const shader_interface *declared, const char *name) {
 static bool plan_pixels(const frame *current, const pass *job, owned_shader_draw *own) {
     const shader_interface *declared = shader_interface_of(own->object->text->program);
     shader_draw *program = &own->program;
-    if (job->targets.unlit.pixels || job->probe) {
+    program->is_inspected = job->targets.unlit.pixels || job->probe;
+    if (program->is_inspected) {
         program->base_color = vector_output(declared, BASE_COLOR_OUTPUT);
     }
     if (job->targets.normal.pixels || job->probe) {

@@ -2,8 +2,8 @@
 #ifndef RASTER_COLOR_H
 #define RASTER_COLOR_H
 
+#include "raster/color_run.h"
 #include "raster/pass.h"
-#include "simd/vectors.h"
 
 typedef enum { WRITE_BLENDED, WRITE_PICTURE } target_write;
 
@@ -87,17 +87,6 @@ INLINE vfloat encoded_bytes(byte_encoding encoding, vec3 color) {
 
 INLINE vfloat to_bytes(const pass *job, vec3 color) {
     return encoded_bytes(job->encodes_srgb ? ENCODE_SRGB : ENCODE_PLAIN, color);
-}
-
-/* Vectors of colour, wherever they lie. */
-typedef struct {
-    const float *first;
-    ptrdiff_t channel_step, vector_step, count;
-} color_run;
-
-INLINE vec3 color_in_run(color_run run, ptrdiff_t i) {
-    const float *from = run.first + i * run.vector_step;
-    return (vec3){load(from), load(from + run.channel_step), load(from + 2 * run.channel_step)};
 }
 
 INLINE bool is_bright(color_run run) {

@@ -90,7 +90,7 @@ void shade_blended(tile *area) {
     for (int first = 0, count; first < area->blocks.count;) {
         const int end = pack_fragments(area, first, &count);
         shade_batch(area, area->call, count);
-        const color_run colors = final_colors(batch, area->call->lighting);
+        const color_run colors = batch->colors;
         for (ptrdiff_t i = 0; i < colors.count; i++) {
             store_light(area, PACKED_AT + i * LANES, color_in_run(colors, i));
             store(&area->light[3][PACKED_AT + i * LANES], batch->out[i].alpha);

@@ -2,6 +2,7 @@
 #ifndef RASTER_PROGRAM_H
 #define RASTER_PROGRAM_H
 
+#include "raster/color_run.h"
 #include "raster/pass.h"
 #include "simd/vectors.h"
 
@@ -93,6 +94,7 @@ struct pixel_batch {
     float least_alpha; /* with alpha to coverage, what covers the present sample is above this */
     float *registers;  /* for a user's shader */
     const float *pool;
+    color_run colors; /* the final ones: in `out` or `lit`, unless a kernel has them elsewhere */
     int at[BATCH_VECTORS + WIDEST_LANES]; /* where each vector is in a plane */
     _Alignas(vfloat) float x[BATCH_SIZE + WIDEST_LANES], y[BATCH_SIZE + WIDEST_LANES];
     vfloat inverse_ray_length[BATCH_VECTORS];

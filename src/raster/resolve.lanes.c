@@ -246,7 +246,11 @@ static NOINLINE void encode_light(tile *restrict area) {
         if (RARELY(job->varied->varies_target && job->makes_picture)) {
             encode_varied_light(area, offset, offset + STRIP);
         } else {
-            encode_run(job, (color_run){&area->light[0][offset], PLANE_SIZE, LANES, STRIP / LANES},
+            encode_run(job,
+                       (color_run){{&area->light[0][offset], &area->light[1][offset],
+                                    &area->light[2][offset]},
+                                   LANES,
+                                   STRIP / LANES},
                        &area->bytes[offset], NULL);
         }
     }

@@ -26,10 +26,4 @@ INLINE void run_kernel(tile *area, const draw *call, pixel_kernel *kernel, const
     area->batch.centre_nearness = area->planes[PLANE_NEARNESS];
 }
 
-INLINE color_run final_colors(const pixel_batch *batch, bool lit) {
-    return (color_run){(const float *)(lit ? batch->lit : &batch->out->color), LANES,
-                       (ptrdiff_t)((lit ? sizeof *batch->lit : sizeof *batch->out) / sizeof(float)),
-                       batch->count};
-}
-
 #endif

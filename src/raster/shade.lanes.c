@@ -3,6 +3,10 @@
 #include "raster/shade.h"
 
 void shade_batch(tile *area, const draw *call, int fragment_count) {
+    pixel_batch *batch = &area->batch;
+    const color_run lit = run_through(batch->lit, sizeof *batch->lit, batch->count);
+    batch->colors =
+        call->lighting ? lit : run_through(&batch->out->color, sizeof *batch->out, batch->count);
     if (call->needs_ray_lengths) {
         measure_rays(&area->batch, &area->job->camera);
     }
@@ -14,19 +18,19 @@ void shade_batch(tile *area, const draw *call, int fragment_count) {
         write_layers(area, call, fragment_count);
     }
     if (RARELY(area->job->for_fragments.map) && call->geometry) {
-        for (int i = 0; i < area->batch.count; i++) {
-            vec3 *color = call->lighting ? &area->batch.lit[i] : &area->batch.out[i].color;
-            *color = through_curve(area->job->for_fragments, *color);
+        for (int i = 0; i < batch->count; i++) {
+            batch->lit[i] = through_curve(area->job->for_fragments, color_in_run(batch->colors, i));
         }
+        batch->colors = lit;
     }
     area->counts.pixels_shaded += (uint64_t)fragment_count;
     area->counts.pixel_lanes += (uint64_t)area->batch.count * LANES;
 }
 
 /* Colours go where their fragments came from. */
-static NOINLINE void write_colors(tile *restrict area, bool lit) {
+static NOINLINE void write_colors(tile *restrict area) {
     const pixel_batch *batch = &area->batch;
-    const color_run colors = final_colors(batch, lit);
+    const color_run colors = batch->colors;
     if (area->in_float) {
         for (ptrdiff_t i = 0; i < colors.count; i++) {
             store_light(area, batch->at[i], color_in_run(colors, i));
@@ -82,7 +86,7 @@ static NOINLINE void shade_whole(tile *restrict area, const draw *call, const ui
     batch->count = count * BLOCK_VECTORS;
     batch->fragment_count = count * BLOCK_PIXELS;
     shade_batch(area, call, count * BLOCK_PIXELS);
-    write_colors(area, call->lighting);
+    write_colors(area);
 }
 
 INLINE void pack_plane(float *plane, ptrdiff_t offset, unsigned lanes, ptrdiff_t count) {
@@ -143,7 +147,7 @@ static NOINLINE int shade_partial(tile *area, const draw *call, const owned_bloc
                 end = pack_owned(area, layout, owned, first, is_inspected, &count));
     use_packed_fragments(&area->batch, count);
     shade_batch(area, call, count);
-    write_colors(area, call->lighting);
+    write_colors(area);
     for (int channel = 0; channel < (area->in_float ? 3 : 1); channel++) {
         unpack_plane(area->in_float ? area->light[channel] : area->bytes, owned, first, end);
     }

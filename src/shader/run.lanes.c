@@ -87,10 +87,11 @@ INLINE const uint32_t *run_general(const uint32_t *step, char *registers, size_t
     return step + 2 + count;
 }
 
-#define GENERAL_STEP(name, count, cost, formula)                          \
-    STEP(general_##name) {                                                \
-        (void)lanes;                                                      \
-        return run_general(step, registers, size, formula_##name, count, LANES > 4 && (cost) <= 2); \
+#define GENERAL_STEP(name, count, cost, formula)                         \
+    STEP(general_##name) {                                               \
+        (void)lanes;                                                     \
+        return run_general(step, registers, size, formula_##name, count, \
+                           LANES > 4 && (cost) <= 2);                    \
     }
 EACH_FORMULA(GENERAL_STEP)
 
@@ -112,7 +113,8 @@ STEP(invert_roots) {
             store(to + at, inverse_sqrt(load(from + at)));
         }
     }
-    return all(is_normal_rank(highest)) ? step + 3 : general_INVERSE_SQRT(step, registers, size, lanes);
+    return all(is_normal_rank(highest)) ? step + 3
+                                        : general_INVERSE_SQRT(step, registers, size, lanes);
 }
 
 INLINE vfloat scaled_power_of_two(const vfloat *operands) {
@@ -122,7 +124,8 @@ INLINE vfloat scaled_power_of_two(const vfloat *operands) {
 /* In one loop, its chain of steps would be too long for the processor to overlap. */
 STEP(raise_to_constant) {
     general_LOG2(step, registers, size, lanes);
-    run_fast((uint32_t[]){0, step[1], step[1], step[3]}, registers, size, scaled_power_of_two, 2, 2);
+    run_fast((uint32_t[]){0, step[1], step[1], step[3]}, registers, size, scaled_power_of_two, 2,
+             2);
     return step + 4;
 }
 
@@ -239,11 +242,17 @@ STEP(repeat) {
 NOINLINE STEP(run_some_steps) {
 #define LIST_GENERAL(name, count, cost, formula) [OP_##name] = general_##name,
 #define LIST_FAST(name, count, constants) [STEP_##name##_##constants] = fast_##name##_##constants,
-    static step_function *const functions[STEP_KIND_COUNT] = {
-        [STEP_INVERSE_ROOT] = invert_roots, [STEP_POWER] = raise_to_constant, [STEP_PICK] = pick,     [STEP_LOOKUP] = look_up,
-        [STEP_NOTE] = note,     [STEP_LINE] = reach_line,
-        [STEP_SKIP] = skip,     [STEP_WHILE] = test_loop,
-        [STEP_REPEAT] = repeat, EACH_FORMULA(LIST_GENERAL) EACH_FAST_STEP(LIST_FAST)};
+    static step_function *const functions[STEP_KIND_COUNT] = {[STEP_INVERSE_ROOT] = invert_roots,
+                                                              [STEP_POWER] = raise_to_constant,
+                                                              [STEP_PICK] = pick,
+                                                              [STEP_LOOKUP] = look_up,
+                                                              [STEP_NOTE] = note,
+                                                              [STEP_LINE] = reach_line,
+                                                              [STEP_SKIP] = skip,
+                                                              [STEP_WHILE] = test_loop,
+                                                              [STEP_REPEAT] = repeat,
+                                                              EACH_FORMULA(LIST_GENERAL)
+                                                                  EACH_FAST_STEP(LIST_FAST)};
     _Pragma("GCC unroll 256") for (int call = 0; call < 256; call++) {
         const uint32_t *before = step;
         step = functions[*step & 0xffff](step, registers, size, lanes);

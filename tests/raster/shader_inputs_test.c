@@ -127,6 +127,94 @@ static void derivatives_are_differences_within_the_block(void **state) {
     }
 }
 
+/* A block starts at an even row as the shader counts them, which under OpenGL is from the bottom.
+ */
+static void blocks_follow_the_rows_at_any_height(void **state) {
+    (void)state;
+    name_shader("VARYING float up;", "up = gl_Position.y / gl_Position.w;",
+                "float row = gl_FragCoord.y, seen = (up + 1.0) / 2.0;"
+                "color = vec4(dFdy(row * row), dFdy(seen * seen), dFdy(seen), 1);");
+    for (int height = HEIGHT - 1; height <= HEIGHT; height++) {
+        static drawing drawn;
+        scene *world =
+            parse_scene("'objects': [{" SHADER ", 'mesh': {'plane': {'size': [9, 9]}},"
+                        "'transform': {'position': [0, 0, -1], 'rotation': [90, 0, 0]}}]");
+        world->height = height;
+        const frame_request request = request_every_layer(&drawn);
+        draw_or_fail(every_renderer()[0], world, &request);
+        scene_free(world);
+        for (int y = 0; y < height; y++) {
+            const float *seen = drawn.linear[y * WIDTH + 7];
+            const double middle = ((height - 1 - y) & ~1) + 1;
+            assert_near(seen[0], 2 * middle, 0);
+            assert_near((double)(seen[1] / seen[2]) * height, 2 * middle, 0.1);
+        }
+    }
+}
+
+/* Specks in front make vectors of two triangles and of many, where there were pairs of one. */
+static void a_fragment_is_the_same_whatever_shares_its_vector(void **state) {
+    (void)state;
+    enum { LARGE = 6, ALL = 3000 };
+    static flat_triangle triangles[ALL];
+    static drawing alone;
+    random_source random = {2};
+    for (int i = 0; i < ALL; i++) {
+        const int size = i < LARGE ? 300 * SUBPIXEL : 3 * SUBPIXEL;
+        triangles[i] = random_triangle(&random, WHOLE_FRAME, size, size, 1);
+        triangles[i].depth = i < LARGE ? 9 + i : 2;
+    }
+    name_shader("VARYING float lone; VARYING vec3 read, many[3]; flat VARYING vec3 kept[2];",
+                "lone = position.x; read = kept[0] = position; kept[1] = position * position;"
+                "for (int i = 0; i < 3; i++) many[i] = sin(position * float(i + 1));",
+                "color = vec4(lone + dFdx(lone) + many[0] + many[1] * many[2] + dFdy(read) * 9.0 +"
+                "kept[0] / (1.0 + kept[1]) + gl_FragCoord.w + 40.0, 1);");
+    for (int count = LARGE; count <= ALL; count += ALL - LARGE) {
+        name_mesh("flat", mesh_of_triangles(&(random_source){3}, triangles, count));
+        const drawing *drawn =
+            draw_every_way(parse_scene("'objects': [{" SHADER ", 'mesh': 'flat'}]"));
+        if (count == LARGE) {
+            alone = *drawn;
+            continue;
+        }
+        int compared = 0;
+        for (int pixel = 0; pixel < PIXELS; pixel++) {
+            if (drawn->ids[pixel].triangle < LARGE) {
+                assert_memory_equal(drawn->linear[pixel], alone.linear[pixel], sizeof(float[3]));
+                compared++;
+            }
+        }
+        assert_true(compared > PIXELS / 8);
+    }
+}
+
+/* With an offset, each lane is fetched by itself. */
+static void a_block_of_depths_is_fetched_as_its_pixels_are(void **state) {
+    (void)state;
+    name_wild_triangles(1);
+    name_shader("uniform sampler2D tide_viewDepthTexture; uniform ivec2 moved;", "",
+                "ivec2 at = ivec2(gl_FragCoord.xy) + moved;"
+                "color = vec4(texelFetch(tide_viewDepthTexture, at, 0).r,"
+                "texelFetchOffset(tide_viewDepthTexture, at - 1, 0, ivec2(1)).r, 0, 1);");
+    for (int i = 0; i < 8; i++) {
+        const int moved = (int[]){0, 4, -8, 1}[i / 2];
+        const drawing *drawn = draw_every_way(parse_scene(
+            "'objects': [{'stage': 'solid', 'mesh': 'wild'}, {'shader': {'vertex': 'v', 'fragment':"
+            "'f', 'conventions': '%s'}, 'params': {'moved': [%d, %d]}, 'mesh': {'plane': {'size':"
+            "[9, 9]}}, 'transform': {'position': [0, 0, -0.3], 'rotation': [90, 0, 0]}}]",
+            i % 2 ? "opengl" : "vulkan", moved, moved));
+        int on_triangles = 0;
+        for (int pixel = 0; pixel < PIXELS; pixel++) {
+            const float *seen = drawn->linear[pixel];
+            if (drawn->ids[pixel].object == 1) {
+                assert_near(seen[0], seen[1], 0);
+                on_triangles += seen[0] > 0 && seen[0] < 20;
+            }
+        }
+        assert_true(on_triangles > PIXELS / 20);
+    }
+}
+
 /* Few instances are drawn one by one, and many in groups. */
 static void each_instance_has_its_own_data(void **state) {
     (void)state;
@@ -243,6 +331,9 @@ int main(void) {
         cmocka_unit_test(flat_and_screen_varyings_survive_clipping),
         cmocka_unit_test(window_coordinates_follow_the_conventions),
         cmocka_unit_test(derivatives_are_differences_within_the_block),
+        cmocka_unit_test(blocks_follow_the_rows_at_any_height),
+        cmocka_unit_test(a_fragment_is_the_same_whatever_shares_its_vector),
+        cmocka_unit_test(a_block_of_depths_is_fetched_as_its_pixels_are),
         cmocka_unit_test(each_instance_has_its_own_data),
         cmocka_unit_test(a_mesh_gives_tangents_colours_and_second_uvs),
         cmocka_unit_test(culling_by_bounds_changes_no_pixel),

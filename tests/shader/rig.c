@@ -153,8 +153,6 @@ static int moved(int lane, block_side side, int bit) {
     return (int[]){lane, lane ^ bit, lane & ~bit, lane | bit}[side];
 }
 
-typedef bool plan_runner(const shader_plan *, float *, int, const shader_textures *);
-#define DECLARE_RUNNER(isa) plan_runner run_plan_##isa;
 EACH_ISA(DECLARE_RUNNER)
 
 static bool run_with(rig *test, const shader_plan *plan, plan_runner *runner, bool is_first) {

@@ -33,6 +33,9 @@ typedef struct {
     shader_lookup last_lookup;
 } rig;
 
+typedef bool plan_runner(const shader_plan *, float *, int, const shader_textures *);
+#define DECLARE_RUNNER(isa) plan_runner run_plan_##isa;
+
 /* Its varyings are the vec4s a, b and c. */
 extern const char plain_vertex_text[];
 

@@ -23,23 +23,30 @@ static range range_of(const float *lanes, uint32_t count) {
     return are_numbers == ALL_LANES ? (range){low[0], high[0]} : (range){-HUGE_VALF, HUGE_VALF};
 }
 
-/* Widens a lane of the bounds plan's inputs to hold some of the cluster's vertices. */
-static void take_in(const cluster_source *source, uint32_t first, uint32_t count, float *registers,
-                    int lane) {
+static bool is_of_instance(const shader_draw *program, const plan_input *input) {
+    return program->source_of_input[input->word] >= FROM_INSTANCE_MATRIX;
+}
+
+/* Widens a lane of the bounds plan's inputs to hold some of the cluster's vertices. With
+ * `shares_mesh`, what is not an instance's is taken from the first lane. */
+static void take_in(const cluster_source *source, uint32_t first, uint32_t count, bool shares_mesh,
+                    float *registers, int lane) {
     const shader_draw *program = source->call->shader;
-    const shader_plan *bounds = program->bounds;
-    float *fetched = register_at(registers, bounds->register_count);
+    const plan_input *bound = program->bounds->inputs;
+    const plan_input *end = bound + program->bounds->input_count;
+    float *fetched = register_at(registers, program->bounds->register_count);
     fetch_shader_inputs(fetched, source, first, count);
     for (int i = 0; i < program->vertices->input_count; i++) {
         const plan_input *input = &program->vertices->inputs[i];
-        const range found = range_of(register_at(fetched, input->to), count);
-        for (int k = 0; k < bounds->input_count; k++) {
-            const plan_input *bound = &bounds->inputs[k];
-            float *so_far = register_at(registers, bound->to) + lane;
-            const float value = bound->is_high ? found.high : found.low;
+        const bool is_known = shares_mesh && !is_of_instance(program, input);
+        const range found =
+            is_known ? (range){0} : range_of(register_at(fetched, input->to), count);
+        for (; bound < end && bound->word <= input->word; bound++) {
+            float *lanes = register_at(registers, bound->to);
+            const float value = is_known ? lanes[0] : bound->is_high ? found.high : found.low;
             if (bound->word == input->word &&
-                (first == 0 || (bound->is_high ? value > *so_far : value < *so_far))) {
-                *so_far = value;
+                (first == 0 || (bound->is_high ? value > lanes[lane] : value < lanes[lane]))) {
+                lanes[lane] = value;
             }
         }
     }
@@ -49,13 +56,18 @@ static void take_in_cluster(const cluster_source *source, float *registers, int 
     const uint32_t count = cluster_vertex_count(source);
     /* Everything about a patch grows from its first vertex to its last. */
     if (!source->part->attributes) {
-        take_in(source, 0, 1, registers, lane);
-        take_in(source, count - 1, 1, registers, lane);
+        take_in(source, 0, 1, false, registers, lane);
+        take_in(source, count - 1, 1, false, registers, lane);
+        return;
+    }
+    /* A draw's groups all have one mesh, whose first vertex brings each of their instances. */
+    if (source->group && lane > 0) {
+        take_in(source, 0, GROUP_SIZE, true, registers, lane);
         return;
     }
     for (uint32_t first = 0; first < count; first += REGISTER_LANES) {
         take_in(source, first, count - first < REGISTER_LANES ? count - first : REGISTER_LANES,
-                registers, lane);
+                false, registers, lane);
     }
 }
 

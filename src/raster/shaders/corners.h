@@ -86,7 +86,8 @@ INLINE void sort_vectors(sorted_vectors *restrict to, const pixel_batch *restric
     for (uint64_t left = single; left; left &= left - 1) {
         const ptrdiff_t i = __builtin_ctzll(left);
         const float *first = place_of(places, i);
-        to->unlike_first[i] = lanes_not_zero(differences_from(first, first)) & (i == last ? last_lanes : ALL_LANES);
+        to->unlike_first[i] =
+            lanes_not_zero(differences_from(first, first)) & (i == last ? last_lanes : ALL_LANES);
         mixed |= (uint64_t)(to->unlike_first[i] != 0) << i;
     }
     uint64_t many = 0;
@@ -94,7 +95,9 @@ INLINE void sort_vectors(sorted_vectors *restrict to, const pixel_batch *restric
         const ptrdiff_t i = __builtin_ctzll(left);
         const float *first = place_of(places, i);
         const unsigned others = to->unlike_first[i];
-        many |= (uint64_t)((lanes_not_zero(differences_from(first + __builtin_ctz(others), first)) & others) != 0) << i;
+        many |= (uint64_t)((lanes_not_zero(differences_from(first + __builtin_ctz(others), first)) &
+                            others) != 0)
+                << i;
     }
     to->places = places;
     to->of_kind[ONE_FOR_PAIR] = pairs;
@@ -123,8 +126,8 @@ typedef struct {
 } vector_records;
 
 /* `pool` is that word of the first record. */
-INLINE vector_records records_of(const sorted_vectors *sorted, vector_places places, const float *pool, ptrdiff_t vector,
-                                 vector_kind kind) {
+INLINE vector_records records_of(const sorted_vectors *sorted, vector_places places,
+                                 const float *pool, ptrdiff_t vector, vector_kind kind) {
     const unsigned others = kind == TWO_TRIANGLES ? sorted->unlike_first[vector] : 1;
     vector_records records = {
         .kind = kind, .pool = pool, .is_second = mask_of(others), .pairs = sorted->pairs[vector]};
@@ -132,10 +135,10 @@ INLINE vector_records records_of(const sorted_vectors *sorted, vector_places pla
     const float *second = first + __builtin_ctz(others);
     UNROLLED for (int i = 0; i < 3; i++) {
         if (kind != ANY_TRIANGLES) {
-        records.first[i] = as_base(pool + 4 * (size_t)(uint32_t)*addresses_of(first, i));
+            records.first[i] = as_base(pool + 4 * (size_t)(uint32_t)*addresses_of(first, i));
         }
         if (kind == TWO_TRIANGLES) {
-        records.second[i] = as_base(pool + 4 * (size_t)(uint32_t)*addresses_of(second, i));
+            records.second[i] = as_base(pool + 4 * (size_t)(uint32_t)*addresses_of(second, i));
         }
     }
     return records;
@@ -171,19 +174,19 @@ INLINE void read_corners(vfloat words[3][4], const vector_records *from, ptrdiff
 }
 
 /* Runs the statement for each `vector`, with its `records`, whose kind is a constant. */
-#define FOR_SORTED_VECTORS(sorted, pool, statement) \
-    FOR_VECTORS_OF_KIND(ONE_FOR_PAIR, sorted, pool, statement) \
-    FOR_VECTORS_OF_KIND(ONE_TRIANGLE, sorted, pool, statement) \
+#define FOR_SORTED_VECTORS(sorted, pool, statement)             \
+    FOR_VECTORS_OF_KIND(ONE_FOR_PAIR, sorted, pool, statement)  \
+    FOR_VECTORS_OF_KIND(ONE_TRIANGLE, sorted, pool, statement)  \
     FOR_VECTORS_OF_KIND(TWO_TRIANGLES, sorted, pool, statement) \
     FOR_VECTORS_OF_KIND(ANY_TRIANGLES, sorted, pool, statement)
-#define FOR_VECTORS_OF_KIND(kind, sorted, pool, statement) \
-    { \
-        const vector_places places = (sorted)->places; \
-        for (uint64_t left = (sorted)->of_kind[kind]; left; left &= left - 1) { \
-            const ptrdiff_t vector = __builtin_ctzll(left); \
+#define FOR_VECTORS_OF_KIND(kind, sorted, pool, statement)                                 \
+    {                                                                                      \
+        const vector_places places = (sorted)->places;                                     \
+        for (uint64_t left = (sorted)->of_kind[kind]; left; left &= left - 1) {            \
+            const ptrdiff_t vector = __builtin_ctzll(left);                                \
             const vector_records records = records_of(sorted, places, pool, vector, kind); \
-            statement; \
-        } \
+            statement;                                                                     \
+        }                                                                                  \
     }
 
 #endif

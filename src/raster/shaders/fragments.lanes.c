@@ -27,8 +27,17 @@ static void shader_pixels(const void *uniforms, pixel_batch *batch) {
     const shader_draw *program = uniforms;
     const shader_plan *plan = program->pixels;
     run_fragment_shader(program, plan, program->pixel_inputs, batch);
-    read_vectors(plan, batch, program->base_color ? program->base_color : FRAGMENT_COLOR,
-                 &batch->out->color, sizeof(surface));
+    const plan_output *color = &plan->outputs[FRAGMENT_COLOR];
+    if (program->is_inspected || color[0].is_constant || color[1].is_constant ||
+        color[2].is_constant) {
+        read_vectors(plan, batch, program->base_color ? program->base_color : FRAGMENT_COLOR,
+                     &batch->out->color, sizeof(surface));
+    } else {
+        UNROLLED for (int i = 0; i < 3; i++) {
+            batch->colors.channel[i] = register_at(batch->registers, color[i].from);
+        }
+        batch->colors.vector_step = LANES;
+    }
     if (program->normal) {
         read_vectors(plan, batch, program->normal, &batch->out->normal, sizeof(surface));
     }

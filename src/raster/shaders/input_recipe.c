@@ -62,8 +62,8 @@ static word_span span_of_word(recipe_writer *work, int word) {
 }
 
 static bool goes_before(const word_span *word, const word_span *span) {
-    bool fits = span->length < (span->use_count > 1 ? HELD_SPAN_WORDS : SPAN_WORDS) && word->word + 1 == span->word &&
-                word->use_count == span->use_count;
+    bool fits = span->length < (span->use_count > 1 ? HELD_SPAN_WORDS : SPAN_WORDS) &&
+                word->word + 1 == span->word && word->use_count == span->use_count;
     for (int i = 0; fits && i < span->use_count; i++) {
         fits = word->uses[i].weights == span->uses[i].weights &&
                word->uses[i].to + REGISTER_PITCH == span->uses[i].to;

@@ -63,6 +63,7 @@ typedef struct shader_draw {
     int vertex_output_count;
     int register_count;     /* the most that are in use at once */
     int base_color, normal; /* the first of their outputs, or 0 if they are not wanted */
+    bool is_inspected;      /* something reads its colour before the lighting */
     bool blends, gives_depth, alpha_to_coverage;
 
     const uint8_t *source_of_input; /* for each input word of the vertex half */

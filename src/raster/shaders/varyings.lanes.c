@@ -112,7 +112,8 @@ static NOINLINE void move_to_centroids(const weighed_point *point, sorted_vector
                                        const pixel_batch *batch) {
     for (ptrdiff_t i = 0; i < batch->count; i++) {
         find_lane_addresses(sorted, i, lanes_in_use(batch, i));
-        const vector_records records = records_of(sorted, sorted->places, batch->pool, i, ANY_TRIANGLES);
+        const vector_records records =
+            records_of(sorted, sorted->places, batch->pool, i, ANY_TRIANGLES);
         const vec2 pixel = pixel_at(batch, i);
         const vec2 offset = {offset_to(&point->pixel, 0, parity_of(pixel.x)),
                              offset_to(&point->pixel, 1, parity_of(pixel.y))};
@@ -164,11 +165,10 @@ INLINE void fill_once_of(const vector_records *records, int length, const float 
 }
 
 static NOINLINE void fill_once(const sorted_vectors *sorted, const float *from, int length,
-                               const float *weights, float *to) {
+                               const float *weights, float *to){
     FOR_SORTED_VECTORS(sorted, from,
                        fill_once_of(&records, length, weights + vector * LANES,
-                                    as_base(to + vector * LANES)))
-}
+                                    as_base(to + vector * LANES)))}
 
 INLINE void fill_uses_of(word_span span, const vector_records *records, int length, float *lanes) {
     vfloat words[3][4];
@@ -198,7 +198,8 @@ static NOINLINE void fill_uses(const sorted_vectors *sorted, const float *from, 
                                float *registers) {
     UNROLLED for (int length = 1; length <= HELD_SPAN_WORDS; length++) {
         if (span.length == length) {
-            FOR_SORTED_VECTORS(sorted, from, fill_uses_of(span, &records, length, registers + vector * LANES))
+            FOR_SORTED_VECTORS(sorted, from,
+                               fill_uses_of(span, &records, length, registers + vector * LANES))
         }
     }
 }
@@ -221,7 +222,8 @@ static void fill_span(const input_recipe *recipe, word_span span, sorted_vectors
     const uint64_t gathered = sorted->of_kind[ANY_TRIANGLES];
     if (span.word == RECORD_HEAD && recipe->after_head != NOT_NEEDED) {
         for (const span_use *use = span.uses; use < span.uses + span.use_count; use++) {
-            fill_after_head(sorted, registers + recipe->after_head, registers + use->weights, registers + use->to);
+            fill_after_head(sorted, registers + recipe->after_head, registers + use->weights,
+                            registers + use->to);
         }
         sorted->of_kind[ANY_TRIANGLES] = 0;
     }
@@ -253,9 +255,11 @@ INLINE void fill_flat_of(const vector_records *records, int corner, int length, 
 static NOINLINE void fill_flat(const sorted_vectors *sorted, const float *from, int length,
                                bool is_last, float *to) {
     if (is_last) {
-        FOR_SORTED_VECTORS(sorted, from, fill_flat_of(&records, 2, length, as_base(to + vector * LANES)))
+        FOR_SORTED_VECTORS(sorted, from,
+                           fill_flat_of(&records, 2, length, as_base(to + vector * LANES)))
     } else {
-        FOR_SORTED_VECTORS(sorted, from, fill_flat_of(&records, 0, length, as_base(to + vector * LANES)))
+        FOR_SORTED_VECTORS(sorted, from,
+                           fill_flat_of(&records, 0, length, as_base(to + vector * LANES)))
     }
 }
 

@@ -39,6 +39,12 @@ INLINE square shadow_values(const bound_texture *bound, const sampler *from, vec
     return found;
 }
 
+INLINE vfloat depth_of(depth_scale scale, vfloat nearness) {
+    return scale.is_in_metres ? choose(equal(nearness, splat(scale.far_nearness)),
+                                       splat(scale.at_far), 1.0f / nearness)
+                              : linear(nearness - scale.far_nearness, scale.slope, scale.at_far);
+}
+
 INLINE vfloat depth_at(const bound_texture *bound, vint x, vint y) {
     const vint tile = (y >> TILE_HEIGHT_BITS) * bound->depth_pitch + (x >> TILE_WIDTH_BITS);
     const vint at = tile * TILE_PIXELS + ROW_OFFSET(y & (TILE_HEIGHT - 1)) +
@@ -54,11 +60,7 @@ INLINE vfloat depth_at(const bound_texture *bound, vint x, vint y) {
             nearness[lane] = bound->depths[parked.at[lane]];
         }
     }
-    const depth_scale *scale = &bound->depth;
-    return scale->is_in_metres
-               ? choose(equal(nearness, splat(scale->far_nearness)), splat(scale->at_far),
-                        1.0f / nearness)
-               : linear(nearness - scale->far_nearness, scale->slope, scale->at_far);
+    return depth_of(bound->depth, nearness);
 }
 
 /* The two texels along an axis, and the second one's weight in 256ths, as hardware has it. A
@@ -173,11 +175,42 @@ INLINE void look_up_each(const bound_texture *bound, bound_kind kind, sampler fr
     }
 }
 
+/* Fragments that fetch their own pixels mostly lie in the order of the tile. Returns the first of
+ * the vectors that do not, having done those before it. */
+static int fetch_whole_blocks(const bound_texture *bound, const shader_lookup *lookup, int count,
+                              vfloat *restrict to) {
+    enum { ROWS = LANES / 4 };
+    const uint32_t width = (uint32_t)bound->own_layout.width[0];
+    const uint32_t height = (uint32_t)bound->own_layout.height[0];
+    const bool is_bottom_up = bound->is_bottom_up;
+    const vuint rows = (vuint)(is_bottom_up ? -(lane_numbers() >> 2) : lane_numbers() >> 2);
+    for (int i = 0; i < count; i++) {
+        const unaligned_int *across = (const void *)(vectors_of(lookup->coordinates[0]) + i);
+        const unaligned_int *down = (const void *)(vectors_of(lookup->coordinates[1]) + i);
+        const vuint strays =
+            (((vuint)load_int(across) - (vuint)(lane_numbers() & 3)) ^ (uint32_t)*across) |
+            (((vuint)load_int(down) - rows) ^ (uint32_t)*down);
+        const uint32_t x = (uint32_t)*across;
+        const uint32_t y = is_bottom_up ? height - 1 - (uint32_t)*down : (uint32_t)*down;
+        if (RARELY(!all(int_equal((vint)strays, splat_int(0))) || x % 4 || y % ROWS ||
+                   x / 4 >= width / 4 || y / ROWS >= height / ROWS)) {
+            return i;
+        }
+        const size_t tile = (size_t)(y / TILE_HEIGHT) * (size_t)bound->depth_pitch + x / TILE_WIDTH;
+        const int within = ROW_OFFSET((int)(y % TILE_HEIGHT)) + (int)(x % TILE_WIDTH) * 4;
+        to[i] = depth_of(bound->depth, load(bound->depths + tile * TILE_PIXELS + within));
+    }
+    return count;
+}
+
 void fetch_depths(const bound_texture *bound, const shader_lookup *lookup, int count,
                   const lookup_results *to) {
+    const bool is_plain = !lookup->level && !lookup->offset[0] && !lookup->offset[1] &&
+                          to->channel[0] && !to->channel[1] && !to->channel[2] && !to->channel[3];
     const vint width = splat_int((int)bound->own_layout.width[0]);
     const vint height = splat_int((int)bound->own_layout.height[0]);
-    for (int i = 0; i < count; i++) {
+    for (int i = is_plain ? fetch_whole_blocks(bound, lookup, count, to->channel[0]) : 0; i < count;
+         i++) {
         vmask is_inside = lookup->level
                               ? int_equal((vint)vectors_of(lookup->level)[i], splat_int(0))
                               : mask_of(ALL_LANES);

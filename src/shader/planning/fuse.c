@@ -68,9 +68,9 @@ static void drop_repeated_operands(operation_list *list, int *use_counts, value_
         in[2] = in[4];
         op->code = OP_SQUARED_LENGTH;
         op->operand_count = 3;
-    } else if (op->code == OP_TWO_PRODUCTS && in[0] == in[1] && code_of(list, in[0]) == OP_MULTIPLY &&
-        use_counts[in[0]] == 2 && operands_of(list, in[0])[0] == in[2] &&
-        operands_of(list, in[0])[1] == in[2]) {
+    } else if (op->code == OP_TWO_PRODUCTS && in[0] == in[1] &&
+               code_of(list, in[0]) == OP_MULTIPLY && use_counts[in[0]] == 2 &&
+               operands_of(list, in[0])[0] == in[2] && operands_of(list, in[0])[1] == in[2]) {
         in[0] = in[2];
         use_counts[in[0]] -= 2;
         op->code = OP_FIFTH_POWER;

@@ -216,7 +216,7 @@ EACH_FORMULA(DEFINE_FORMULA)
 
 #define DEFINE_FUSION(name, inner, inner_count, outer, position)                                  \
     INLINE vfloat formula_##name(const vfloat *operands) {                                        \
-        vfloat outer_operands[MAX_FORMULA_OPERANDS] = {0};                                                        \
+        vfloat outer_operands[MAX_FORMULA_OPERANDS] = {0};                                        \
         UNROLLED for (int i = 0; i < OPERANDS_OF_##outer; i++) {                                  \
             outer_operands[i] = i == (position) ? formula_##inner(operands)                       \
                                                 : operands[(inner_count) + i - (i > (position))]; \
@@ -224,7 +224,8 @@ EACH_FORMULA(DEFINE_FORMULA)
         return formula_##outer(outer_operands);                                                   \
     }
 #define COUNT_OPERANDS(name, operand_count, cost, formula) OPERANDS_OF_##name = (operand_count),
-#define COUNT_JOINED(name, inner, inner_count, outer, position) OPERANDS_OF_##name = (inner_count) + OPERANDS_OF_##outer - 1,
+#define COUNT_JOINED(name, inner, inner_count, outer, position) \
+    OPERANDS_OF_##name = (inner_count) + OPERANDS_OF_##outer - 1,
 enum { EACH_FORMULA(COUNT_OPERANDS) EACH_FUSION(COUNT_JOINED) };
 EACH_FUSION(DEFINE_FUSION)
 #undef COUNT_OPERANDS

@@ -133,22 +133,22 @@
     X(MULTIPLY_DIVIDE, MULTIPLY, 2, DIVIDE, 0)                 \
     X(MIX_MULTIPLY, MIX, 3, MULTIPLY, 0)                       \
     X(SUBTRACT_ABS, SUBTRACT, 2, ABS, 0)                       \
-    X(LESS_SELECT, LESS, 2, SELECT, 0) \
-    X(ADD_MAD, ADD, 2, MAD, 0) \
-    X(ADD_FRACT, ADD, 2, FRACT, 0) \
-    X(MULTIPLY_ADD, MULTIPLY, 2, ADD, 0) \
-    X(DIVIDE_ADD, DIVIDE, 2, ADD, 0) \
-    X(DIVIDE_MAD, DIVIDE, 2, MAD, 0) \
-    X(MAD_AT_LEAST, MAD, 3, AT_LEAST_NUMBER, 0) \
-    X(MAD_AT_MOST, MAD, 3, AT_MOST_NUMBER, 0) \
-    X(MAD_DOT_2, MAD, 3, DOT_2, 2) \
-    X(FIFTH_MAD_MULTIPLY, SUBTRACT_FIFTH, 2, MAD_MULTIPLY, 0) \
-    X(FIFTH_MIX_MULTIPLY, SUBTRACT_FIFTH, 2, MIX_MULTIPLY, 2) \
-    X(OVER_SUM, ADD, 2, MULTIPLY_DIVIDE, 2) \
-    X(OVER_PRODUCT, TWO_PRODUCTS, 3, MULTIPLY_DIVIDE, 2) \
-    X(SUM_OVER, ADD_MULTIPLY, 3, DIVIDE, 0) \
-    X(SUM_OVER_ADD, SUM_OVER, 4, ADD, 0) \
-    X(FRACT_SELECT, MULTIPLY_FRACT, 2, LESS_SELECT, 0) \
+    X(LESS_SELECT, LESS, 2, SELECT, 0)                         \
+    X(ADD_MAD, ADD, 2, MAD, 0)                                 \
+    X(ADD_FRACT, ADD, 2, FRACT, 0)                             \
+    X(MULTIPLY_ADD, MULTIPLY, 2, ADD, 0)                       \
+    X(DIVIDE_ADD, DIVIDE, 2, ADD, 0)                           \
+    X(DIVIDE_MAD, DIVIDE, 2, MAD, 0)                           \
+    X(MAD_AT_LEAST, MAD, 3, AT_LEAST_NUMBER, 0)                \
+    X(MAD_AT_MOST, MAD, 3, AT_MOST_NUMBER, 0)                  \
+    X(MAD_DOT_2, MAD, 3, DOT_2, 2)                             \
+    X(FIFTH_MAD_MULTIPLY, SUBTRACT_FIFTH, 2, MAD_MULTIPLY, 0)  \
+    X(FIFTH_MIX_MULTIPLY, SUBTRACT_FIFTH, 2, MIX_MULTIPLY, 2)  \
+    X(OVER_SUM, ADD, 2, MULTIPLY_DIVIDE, 2)                    \
+    X(OVER_PRODUCT, TWO_PRODUCTS, 3, MULTIPLY_DIVIDE, 2)       \
+    X(SUM_OVER, ADD_MULTIPLY, 3, DIVIDE, 0)                    \
+    X(SUM_OVER_ADD, SUM_OVER, 4, ADD, 0)                       \
+    X(FRACT_SELECT, MULTIPLY_FRACT, 2, LESS_SELECT, 0)         \
     X(ABS_ADD, ABS, 1, ADD, 0)
 
 #define OPCODE_OF(name, ...) OP_##name,
