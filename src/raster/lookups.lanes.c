@@ -76,48 +76,51 @@ INLINE vfloat blend_byte(const vint words[4], int byte, vec2 weight) {
            unit;
 }
 
-static NOINLINE void load_rows(const uint32_t *start, const footprint *at, int count,
-                               int first_word, vint words[][4]) {
-    for (int i = 0; i < count; i++) {
-        load_pairs(start, at[i].first.at, sizeof *start, &words[i][first_word]);
-    }
-}
-
-static NOINLINE void load_paired(const void *start, const footprint *at, int count,
-                                 vint words[][4]) {
-    for (int i = 0; i < count; i++) {
-        vfloat fields[4];
-        load_records(start, at[i].first.at, 2 * sizeof(uint32_t), fields);
-        UNROLLED for (int corner = 0; corner < 4; corner++) {
-            words[i][corner] = (vint)fields[corner % 2 * 2 + corner / 2];
-        }
-    }
-}
-
-static NOINLINE void look_up_bytes(const sampler *from, const footprint *at, int count,
-                                   const lookup_results *results) {
-    const lookup_results to = *results;
-    vint words[LOOKUP_VECTORS][4];
-    const uint32_t *start = from->texture->texels;
-    const bool is_paired = from->texture->is_paired;
+INLINE void load_bytes(vint square[4], const uint32_t *texels, ptrdiff_t pitch, bool is_paired,
+                       const footprint *at) {
     if (is_paired) {
-        load_paired(start, at, count, words);
+        vfloat fields[4];
+        load_records(texels, at->first.at, 2 * sizeof *texels, fields);
+        UNROLLED for (int corner = 0; corner < 4; corner++) {
+            square[corner] = (vint)fields[corner % 2 * 2 + corner / 2];
+        }
     } else {
-        load_rows(start, at, count, 0, words);
-        load_rows(start + from->texture->pitch, at, count, 2, words);
+        load_pairs(texels, at->first.at, sizeof *texels, square);
+        load_pairs(texels + pitch, at->first.at, sizeof *texels, square + 2);
     }
+}
+
+/* Each vector's texels are loaded while the last one's are blended. */
+INLINE void look_up_each_bytes(const sampler *given, bool is_paired, const footprint *at, int count,
+                               const lookup_results *results) {
+    const lookup_results to = *results;
+    const packed_texture layout = {.texels = given->texture->texels,
+                                   .pitch = given->texture->pitch};
+    const sampler from = {.texture = &layout, .ahead = given->ahead};
+    vint next[4];
+    load_bytes(next, layout.texels, layout.pitch, is_paired, at);
     for (int i = 0; i < count; i++) {
+        const vint square[4] = {next[0], next[1], next[2], next[3]};
+        load_bytes(next, layout.texels, layout.pitch, is_paired, &at[i + (i + 1 < count)]);
         if (!is_paired) {
-            prefetch_ahead(from, &at[i], sizeof(uint32_t));
+            prefetch_ahead(&from, &at[i], sizeof(uint32_t));
         }
         const ptrdiff_t index = result_index(&to, i);
-        const vint square[4] = {words[i][0], words[i][1], words[i][2], words[i][3]};
         const vec2 weight = at[i].weight;
         UNROLLED for (int byte = 0; byte < 4; byte++) {
             if (to.channel[byte]) {
                 to.channel[byte][index] = blend_byte(square, byte, weight);
             }
         }
+    }
+}
+
+static NOINLINE void look_up_bytes(const sampler *from, const footprint *at, int count,
+                                   const lookup_results *results) {
+    if (from->texture->is_paired) {
+        look_up_each_bytes(from, true, at, count, results);
+    } else {
+        look_up_each_bytes(from, false, at, count, results);
     }
 }
 
