@@ -243,11 +243,15 @@ bool draw_with_readers(frame *current, pass *last) {
         return false;
     }
     for (int i = 0; i < current->world->object_count; i++) {
-        if (is_mirror(&current->world->objects[i])) {
+        const scene_object *object = &current->world->objects[i];
+        if (is_mirror(object)) {
             bind_pictures(current, &plan, i);
         }
+        /* A shader reads the depth as a texture instead. */
+        if (kind_of(object) & READERS && !object->text) {
+            last->behind = plan.nearness;
+        }
     }
-    last->behind = plan.nearness;
     if (!(current->request->reuse.reuses & KEPT_PICTURES) && !draw_pictures(current, &plan, last)) {
         return false;
     }
