@@ -124,13 +124,39 @@ static NOINLINE void look_up_bytes(const sampler *from, const footprint *at, int
     }
 }
 
-static NOINLINE void look_up_floats(const sampler *from, const footprint *at, int count,
+/* Texels are blended as they lie, four channels side by side, and only the results are turned. */
+INLINE rgba blend_floats(const float *texels, size_t pitch, const footprint *at) {
+    vfloat across[4] = {at->weight.x, at->weight.x, at->weight.x, at->weight.x};
+    vfloat down[4] = {at->weight.y, at->weight.y, at->weight.y, at->weight.y};
+    transpose_quads(across);
+    transpose_quads(down);
+    vfloat sums[4];
+    UNROLLED for (int row = 0; row < 4; row++) {
+        vfloat corners[4];
+        UNROLLED for (size_t corner = 0; corner < 4; corner++) {
+            const void *from[LANES / 4];
+            UNROLLED for (int quad = 0; quad < LANES / 4; quad++) {
+                from[quad] = texels + 4 * (corner / 2 * pitch + corner % 2) +
+                             4 * (size_t)at->first.at[4 * quad + row];
+            }
+            corners[corner] = load_quads(from);
+        }
+        sums[row] = lerp(lerp(corners[0], corners[1], across[row]),
+                         lerp(corners[2], corners[3], across[row]), down[row]);
+    }
+    transpose_quads(sums);
+    return (rgba){read3(sums), sums[3]};
+}
+
+static NOINLINE void look_up_floats(const sampler *given, const footprint *at, int count,
                                     const lookup_results *results) {
     const lookup_results to = *results;
+    const packed_texture layout = {.texels = given->texture->texels,
+                                   .pitch = given->texture->pitch};
+    const sampler from = {.texture = &layout, .ahead = given->ahead};
     for (int i = 0; i < count; i++) {
-        prefetch_ahead(from, &at[i], sizeof(float4));
-        set_results(&to, i,
-                    blend_square(load_square(from->texture, TEXELS_FLOAT, &at[i]), at[i].weight));
+        prefetch_ahead(&from, &at[i], sizeof(float4));
+        set_results(&to, i, blend_floats(layout.texels, (size_t)layout.pitch, &at[i]));
     }
 }
 
