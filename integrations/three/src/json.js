@@ -1,12 +1,11 @@
-/** Nearly the largest float, whose own shortest decimal is larger than it. */
-const HUGE = 3.4e38;
+const LARGEST_FLOAT = 3.4028235e38;
 
 /**
  * The shortest decimal that is the same 32-bit float. JSON has no infinity, and no NaN.
  * @param {number} value
  */
 export function shortest(value) {
-    const float = Math.fround(Math.max(-HUGE, Math.min(value || 0, HUGE)));
+    const float = Math.fround(Math.max(-LARGEST_FLOAT, Math.min(value || 0, LARGEST_FLOAT)));
     let digits = 1;
     while (Math.fround(Number(float.toPrecision(digits))) !== float) {
         digits++;

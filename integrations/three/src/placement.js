@@ -65,7 +65,8 @@ function isProvided(actual, provided) {
  */
 export function placeObject(object, view, uniforms) {
     const [position, turn, scale] = [new Vector3(), new Quaternion(), new Vector3(1, 1, 1)];
-    if (Math.abs(object.matrixWorld.determinant()) > SMALLEST_SCALE ** 3) {
+    const shortestAxis = Math.min(...new Vector3().setFromMatrixScale(object.matrixWorld));
+    if (shortestAxis >= SMALLEST_SCALE && object.matrixWorld.determinant() !== 0) {
         object.matrixWorld.decompose(position, turn, scale);
     }
     const angles = new Euler().setFromQuaternion(turn.normalize(), "YXZ");

@@ -113,6 +113,7 @@ const SCENES = {
         cards[5].rotation.y += Math.PI;
         cards[6].geometry = new THREE.SphereGeometry(0.8, 12, 8);
         cards[7].scale.x = -1.8;
+        cards[1].scale.z = 1e-7;
         cards[8].position.z = -1;
         cards[8].renderOrder = 1;
         const shearing = new THREE.Group().add(cards[0].rotateZ(0.6));
