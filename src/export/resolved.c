@@ -59,6 +59,11 @@ json_t *texture_json(const scene *world, int object, int param) {
     if (value->is_srgb_format) {
         keys = with(keys, "srgb_format", json_true());
     }
+    const text_stage *text = world->objects[object].text;
+    const sampler_hints *hints = &text->sources[text->schema.params[param].variable].hints;
+    if (hints->is_godots && hints->is_color && !value->srgb) {
+        keys = with(keys, "linear_format", json_true());
+    }
     if (!value->texture->next_level) {
         return keys;
     }

@@ -174,6 +174,8 @@ static void a_gdshader_follows_its_hints(void **state) {
         {"source_color", "texture(t, UV).r", "", 1},
         {"source_color", "textureLod(t, UV, 1.0).r", "'t': 'color.png'", srgb_decode(140 / 255.0)},
         {"source_color", "textureLod(t, UV, 1.0).r", "'t': 'grey.png'", 140 / 255.0},
+        {"source_color", "textureLod(t, UV, 1.0).r",
+         "'t': {'file': 'color.png', 'linear_format': true}", 140 / 255.0},
         {"filter_linear_mipmap_anisotropic",
          "textureGrad(t, vec2(0.75), vec2(1.0, 0.0), vec2(0.0, 0.1)).r",
          "'t': {'file': 'grey.png', 'anisotropic': false}", 140 / 255.0},

@@ -21,7 +21,7 @@ typedef struct texture_job {
 typedef struct {
     const char *file;
     int filter, wrap;
-    bool srgb, srgb_format, anisotropic;
+    bool srgb, srgb_format, linear_format, anisotropic;
     int layers;
 } texture_settings;
 
@@ -48,6 +48,8 @@ static const field_spec texture_fields[] = {
      .meaning = "For a shader: it holds colour, which a linear scene decodes"},
     {"srgb_format", FIELD_BOOL, PARAM_OPTIONAL, AT(srgb_format),
      .meaning = "For a shader: a gamma scene decodes it too, as a GPU does an sRGB format"},
+    {"linear_format", FIELD_BOOL, PARAM_OPTIONAL, AT(linear_format),
+     .meaning = "For a shader: nothing decodes it, even where a hint asks, as with an R8 format"},
     {"anisotropic", FIELD_BOOL, PARAM_OPTIONAL, AT(anisotropic),
      .meaning =
          "For a shader: false turns anisotropic filtering off, even where a hint asks for it"},
@@ -316,11 +318,15 @@ bool read_sampler(const asset_site *site, const json_node *node, const sampler_h
     }
     value->filter = hints->is_godots ? hints->filter : (texture_filter)settings.filter;
     value->wrap = hints->is_godots ? hints->wrap : (texture_wrap)settings.wrap;
-    value->srgb = hints->is_godots ? hints->is_color : settings.srgb;
+    if (settings.linear_format && settings.srgb_format) {
+        const json_node linear = node_member(node, "linear_format");
+        return FAIL_AT(&linear, TIDE_ERROR_INPUT, "cannot go with \"srgb_format\"");
+    }
+    value->srgb = !settings.linear_format && (hints->is_godots ? hints->is_color : settings.srgb);
     value->is_srgb_format = !hints->is_godots && settings.srgb_format;
     warn_of_ignored(site, node, "filter", (int)value->filter != settings.filter);
     warn_of_ignored(site, node, "wrap", (int)value->wrap != settings.wrap);
-    warn_of_ignored(site, node, "srgb", value->srgb != settings.srgb);
+    warn_of_ignored(site, node, "srgb", !settings.linear_format && value->srgb != settings.srgb);
     warn_of_ignored(site, node, "srgb_format", value->is_srgb_format != settings.srgb_format);
 
     const json_node mips = node_member(node, "mips");

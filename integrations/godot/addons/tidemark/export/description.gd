@@ -164,7 +164,7 @@ func _shaded(part: Part) -> Dictionary:
 
 	var params := {}
 	for name: String in given:
-		var value: Variant = _with_files(given[name], name, name in text.colors)
+		var value: Variant = _with_files(given[name], name)
 		if value == null:
 			_notes.add(part.node, "exported without its uniform %s, which cannot be read" % name)
 		else:
@@ -173,12 +173,12 @@ func _shaded(part: Part) -> Dictionary:
 
 
 ## The value, with each texture in it written out. Null if one of them cannot be read.
-func _with_files(value: Variant, name: String, is_color: bool) -> Variant:
+func _with_files(value: Variant, name: String) -> Variant:
 	if value is Array:
 		var items: Array = value
-		value = items.map(_with_files.bind(name, is_color))
+		value = items.map(_with_files.bind(name))
 		return null if null in value else value
 	if value is Texture:
 		var texture: Texture = value
-		return _textures.entry(texture, name, is_color)
+		return _textures.entry(texture, name)
 	return null if value is Object or value is RID else value

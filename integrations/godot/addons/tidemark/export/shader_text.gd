@@ -6,14 +6,11 @@ const Folder := preload("folder.gd")
 const COMMENT := r"(?s)/\*.*?\*/|(?<!:)//[^\n]*"
 const INCLUDE := r'#[ \t]*include[ \t]*"([^"]+)"'
 const GLOBAL := r"\bglobal\s+uniform\s+(?:(?:low|medium|high)p\s+)?(\w+)\s+(\w+)"
-const COLOR := r"(\w+)\s*(?:\[[^;]*\]\s*)?:[^;:]*\bsource_color\b"
 
 ## In the export.
 var path: String
 ## The type of each by its name.
 var globals: Dictionary[String, String]
-## The uniforms with the hint source_color.
-var colors := PackedStringArray()
 var is_anisotropic: bool
 
 var _folder: Folder
@@ -30,8 +27,6 @@ func _init(shader: Shader, folder: Folder) -> void:
 	else:
 		path = folder.add("unsaved", "gdshader", shader.code.to_utf8_buffer())
 	var text := _joined(shader.code, source.get_slice("::", 0).get_base_dir())
-	for found in RegEx.create_from_string(COLOR).search_all(text):
-		colors.append(found.get_string(1))
 	is_anisotropic = "_mipmap_anisotropic" in text
 	for found in RegEx.create_from_string(GLOBAL).search_all(text):
 		globals[found.get_string(2)] = found.get_string(1)

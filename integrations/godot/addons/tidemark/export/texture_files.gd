@@ -7,11 +7,11 @@ const Images := preload("images.gd")
 
 ## The rest go as floats, which tidemark never decodes from sRGB. Nor does Godot decode them.
 const FOR_PNG: Array[Image.Format] = [Image.FORMAT_L8, Image.FORMAT_RGB8, Image.FORMAT_RGBA8]
-## A PNG holds these as RGB, which under source_color would be decoded.
-const FOR_PNG_AS_DATA: Array[Image.Format] = [Image.FORMAT_R8, Image.FORMAT_RG8]
+## Godot has no sRGB format for these. They stay bytes, since a GPU may filter those more coarsely.
+const FOR_LINEAR_PNG: Array[Image.Format] = [Image.FORMAT_R8, Image.FORMAT_RG8, Image.FORMAT_LA8]
 
 var _folder: Folder
-var _written: Dictionary[Array, Variant] = {}
+var _written: Dictionary[Texture, Variant] = {}
 var _first_levels: Dictionary[Texture2D, String] = {}
 
 
@@ -20,11 +20,10 @@ func _init(folder: Folder) -> void:
 
 
 ## The texture's entry in `params`, or null if it cannot be read.
-func entry(texture: Texture, name: String, is_color: bool) -> Variant:
-	var key := [texture, is_color]
-	if not _written.has(key):
-		_written[key] = _write(texture, name, is_color)
-	return _written[key]
+func entry(texture: Texture, name: String) -> Variant:
+	if not _written.has(texture):
+		_written[texture] = _write(texture, name)
+	return _written[texture]
 
 
 ## The file of an 8-bit picture without its mips.
@@ -35,7 +34,7 @@ func first_level(texture: Texture2D, name: String) -> String:
 	return _first_levels[texture]
 
 
-func _write(texture: Texture, name: String, is_color: bool) -> Variant:
+func _write(texture: Texture, name: String) -> Variant:
 	var layers := Images.of(texture)
 	if layers.is_empty():
 		return null
@@ -43,11 +42,13 @@ func _write(texture: Texture, name: String, is_color: bool) -> Variant:
 	for level in layers[0].get_mipmap_count() + 1:
 		var image := _stacked(layers, level)
 		var stem := "%s.mip%d" % [name, level] if level else name
-		if image.get_format() in FOR_PNG or image.get_format() in FOR_PNG_AS_DATA and not is_color:
+		if image.get_format() in FOR_PNG + FOR_LINEAR_PNG:
 			files.append(_folder.add(stem, "png", image.save_png_to_buffer()))
 		else:
 			files.append(_folder.add(stem, "exr", ExrFile.encode(image)))
 	var written := {"file": files[0], "mips": files.slice(1), "anisotropic": false}
+	if layers[0].get_format() in FOR_LINEAR_PNG:
+		written["linear_format"] = true
 	if layers.size() > 1:
 		written["layers"] = layers.size()
 	if texture is Texture3D and (texture as Texture3D).has_mipmaps():
