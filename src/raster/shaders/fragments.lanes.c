@@ -2,7 +2,7 @@
 #include "raster/shaders/kernels.h"
 
 static void run_fragment_shader(const shader_draw *program, const shader_plan *plan,
-                                const struct input_recipe *inputs, const pixel_batch *batch) {
+                                const input_recipe *inputs, const pixel_batch *batch) {
     if (plan->input_count > 0 && batch->count > 0) {
         interpolate_inputs(program, inputs, batch);
     }

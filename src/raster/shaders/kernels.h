@@ -4,7 +4,7 @@
 
 #include "raster/cull.h"
 #include "raster/geometry.h"
-#include "raster/shaders/shader_draw.h"
+#include "raster/shaders/input_recipe.h"
 #include "raster/texturing/texture_unit.h"
 #include "shader/run.h"
 
@@ -60,6 +60,7 @@ INLINE void run_shader(const shader_draw *program, const shader_plan *plan, floa
 #define run_vertex_shader_alone PER_ISA(run_vertex_shader_alone)
 #define cut_shader_record PER_ISA(cut_shader_record)
 #define interpolate_inputs PER_ISA(interpolate_inputs)
+#define fill_provided PER_ISA(fill_provided)
 #define shader_clusters_that_may_show PER_ISA(shader_clusters_that_may_show)
 #define use_shader PER_ISA(use_shader)
 
@@ -85,8 +86,12 @@ void cut_shader_record(const shader_draw *program, const float *const corners[3]
                        const double weights[3], float nearness, float *record);
 
 /* Fills a fragment plan's inputs for the batch. */
-void interpolate_inputs(const shader_draw *program, const struct input_recipe *recipe,
+void interpolate_inputs(const shader_draw *program, const input_recipe *recipe,
                         const pixel_batch *batch);
+
+/* The last step of that, for one input that is no varying. */
+void fill_provided(const shader_draw *program, const input_recipe *recipe,
+                   const provided_input *input, const pixel_batch *batch);
 
 /* Sets the draw's kernels and counts. */
 void use_shader(draw *call, const shader_draw *program);

@@ -4,6 +4,7 @@
 
 #include "raster/cells.h"
 #include "raster/program.h"
+#include "raster/shaders/input_recipe.h"
 
 /* A vector of fragments' triangles. Snapped corners have so few bits that their differences, from
  * each other and from a pixel, are exact. */
@@ -75,6 +76,15 @@ INLINE vec3 areas_at_centroid(const seen_triangles *at, vec3 centre, const sampl
     return areas_at(
         at, centre,
         (vec2){choose(all_covered, offset.x, chosen.x), choose(all_covered, offset.y, chosen.y)});
+}
+
+INLINE vfloat parity_of(vfloat coordinate) {
+    return to_float(to_int(coordinate) & 1);
+}
+
+/* From a fragment to another pixel of its 2x2 block. */
+INLINE vfloat offset_to(const block_pixel *pixel, int axis, vfloat parity) {
+    return linear(parity, pixel->scale[axis], pixel->bias[axis]);
 }
 
 /* A word at the first corner, and how much more it is at the other two. */
