@@ -1,7 +1,7 @@
 /* One check from end to end: reading, the verdict, the report's pictures and the diagnosis. */
 #include "check/check.h"
 
-#include "check/diagnosis/diagnosis.h"
+#include "check/diagnosis/same_hashes.h"
 #include "check/doubts.h"
 #include "check/page_data.h"
 #include "check/part_layers.h"
@@ -19,6 +19,7 @@ typedef struct {
     int count;
     judged_part depth_alone; /* zeroed unless the depth failed, and there is colour */
     finding found;
+    finding proof; /* of a mistake that hashes hide from the verdict */
     clue_list clues;
 } check_run;
 
@@ -94,7 +95,10 @@ static void sum_up(check_run *run) {
             }
         }
     }
+    memset(found->marked, 0, sizeof found->marked);
+    found->box = (pixel_region){0};
     finding_count_marks(found, telling->marks);
+    text_free(&found->gpu);
     gpu_describe(&telling->compared.gpu, &found->gpu);
     warn_of_undefined_maths(run->from.world, found);
 }
@@ -127,9 +131,11 @@ static bool explain_failure(check_run *run, unsigned flags) {
     if (!locate_fault(part, found)) {
         return false;
     }
-    if (!(flags & TIDE_REPORT_NO_DIAGNOSIS) &&
-        (!diagnose(part, run->progress, found, &run->clues) ||
-         (!found->cause && !diagnose_depth(run, part)))) {
+    if (run->proof.cause) {
+        adopt_proof(&run->proof, found);
+    } else if (!(flags & TIDE_REPORT_NO_DIAGNOSIS) &&
+               (!diagnose(part, run->progress, found, &run->clues) ||
+                (!found->cause && !diagnose_depth(run, part)))) {
         return false;
     }
     if (!found->cause) {
@@ -179,8 +185,13 @@ static bool examine(check_run *run, const tide_report *report) {
         return false;
     }
     sum_up(run);
-    if (!weigh_doubts(telling_part(run), found)) {
+    if (!weigh_doubts(telling_part(run), found) ||
+        (!(report->flags & TIDE_REPORT_NO_DIAGNOSIS) &&
+         !look_for_proof(telling_part(run), run->progress, found, &run->proof))) {
         return false;
+    }
+    if (run->proof.cause) {
+        sum_up(run);
     }
     const bool wants_pictures = has_page && !(report->is_suite && found->verdict == TIDE_PASS);
     return (!wants_pictures || page_add_parts(found, run->parts, run->count, run->from.error)) &&
@@ -201,6 +212,7 @@ bool check_capture(const check_tools *tools, const scene *world, const tide_capt
     }
     part_close(&run.depth_alone);
     clue_list_free(&run.clues);
+    finding_free(&run.proof);
     if (!succeeded) {
         finding_free(&run.found);
         return false;

@@ -63,7 +63,7 @@ static inline bool is_mirror(const scene_object *object) {
 }
 
 static inline object_kind kind_of(const scene_object *object) {
-    const bool reads = object->stage->traits & (STAGE_READS_SCREEN | STAGE_MIRRORS);
+    const bool reads = is_reader(object->stage);
     if (object->stage->traits & STAGE_BLENDED) {
         return reads ? BLENDED_READERS : BLENDED_OBJECTS;
     }

@@ -119,6 +119,11 @@ typedef struct {
     const char *(*undefined_maths)(const struct scene_object *object, int index);
 } stage_schema;
 
+/* It needs pictures of the other objects. */
+static inline bool is_reader(const stage_schema *stage) {
+    return stage->traits & (STAGE_READS_SCREEN | STAGE_MIRRORS);
+}
+
 /* The place of the parameter of that name, or -1. */
 int stage_find_param(const stage_schema *stage, const char *name);
 

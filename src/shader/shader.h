@@ -96,6 +96,9 @@ void shader_free(shader *program);
 
 const shader_interface *shader_interface_of(const shader *program);
 
+/* Its operations, with calls inlined and loops not unrolled. */
+int shader_size(const shader *program, shader_half half);
+
 typedef enum {
     LINE_HAS_SINE = 1,
     LINE_HAS_POWER = 2, /* or a root or a logarithm */
@@ -114,6 +117,8 @@ typedef struct {
 /* The lines that have code, the vertex half's first. */
 int shader_line_count(const shader *program);
 shader_line shader_line_at(const shader *program, int index);
+/* Its number is 0 if the uniform has no default, or the shader no text. */
+shader_line shader_line_of_initialiser(const shader *program, const shader_variable *uniform);
 
 /* What a translator puts before a user's name, and before an array's to name the function that it
  * wrote for reading that array. */

@@ -174,6 +174,34 @@ static void slips_in_a_godot_shader_are_named_in_its_own_words(void **state) {
     assert_slips_are_named(&godot, slips, COUNT_OF(slips));
 }
 
+static void slips_that_no_list_has_are_named(void **state) {
+    (void)state;
+    static const slip in_pixels[] = {
+        {10, "stripe, 0.4 + sum, texture2D(fine, at).r", "0.4 + sum, texture2D(fine, at).r, stripe",
+         ".yzx`"},
+        {11, "0.3 * texture2D(coarse, p).r", "0.3 * exp(texture2D(coarse, p).r)", "exp("},
+        {12, "color * color", "color * stripe", "vec3(stripe)"}};
+    static const slip in_vertices[] = {{4, "sin(p.x * 4.0)", "sign(sin(p.x * 4.0))", "sign("}};
+    assert_slips_are_named(&glsl, in_pixels, COUNT_OF(in_pixels));
+    assert_slips_are_named(&godot, in_vertices, COUNT_OF(in_vertices));
+}
+
+static void a_formula_of_several_changes_is_fitted(void **state) {
+    (void)state;
+    static const slip slips[] = {{12, "color * color + 0.1", "0.7 * color * color + 0.23", "0.7"}};
+    assert_slips_are_named(&glsl, slips, COUNT_OF(slips));
+}
+
+static void a_definition_and_its_only_use_are_both_listed(void **state) {
+    (void)state;
+    tide_report *report = report_on_slip(
+        &glsl, (slip){10, "(stripe,", "(sqrt(stripe),", "it matches as well with an edit of line"});
+    const char *words = encoded(report, TIDE_REPORT_TEXT);
+    assert_contains(words, "line     a.frag:6: ");
+    assert_contains(words, "line     a.frag:10: ");
+    tide_report_free(report);
+}
+
 static void every_report_has_the_line_as_text(void **state) {
     (void)state;
     tide_report *report = report_on_slip(&godot, (slip){11, "1.0 - depth", "depth", ""});
@@ -260,41 +288,71 @@ static bool retype(const shader_case *one, const edit_description *told, char co
         return false;
     }
     (void)snprintf(bracketed, sizeof bracketed, "(%s)", new);
-    return replace_in_line(one->code, told->line, old,
-                           strchr(old, ' ') && !strchr(old, '=') ? bracketed : new, code);
+    return replace_in_line(
+        one->code, told->line, old,
+        (strchr(old, ' ') || strchr(new, ' ')) && !strchr(old, '=') ? bracketed : new, code);
 }
 
+/* False if its words cannot be typed. */
+static bool is_as_typed(const suspect *owner, const shader_edit *edit, tide_scene *world) {
+    const edit_description told = suspect_describe(owner, edit);
+    char code[TEXT_SIZE];
+    if (!retype(&glsl, &told, code)) {
+        return false;
+    }
+    failure error;
+    tide_scene *typed = scene_of(&glsl, code);
+    assert_true(suspect_edit(owner, edit, 1, EDITS_TOGETHER, world, &error));
+    tide_frame *frames[2] = {render_frame(context, world, TIDE_LAYER_COLOR),
+                             render_frame(context, typed, TIDE_LAYER_COLOR)};
+    const picture edited = frame_picture(frames[0], TIDE_LAYER_COLOR);
+    const picture compiled = frame_picture(frames[1], TIDE_LAYER_COLOR);
+    if (count_color_differences(&edited, &compiled, 1) > 2) {
+        fail_msg("line %d: %s", told.line, told.words);
+    }
+    tide_frame_free(frames[0]);
+    tide_frame_free(frames[1]);
+    tide_scene_free(typed);
+    return true;
+}
+
+static const shader_edit *all_mutations(const suspect *owner, int *count) {
+    bool is_wanted[64];
+    failure error;
+    memset(is_wanted, true, sizeof is_wanted);
+    assert_true(shader_editor_statement_count(owner->editor) <= (int)sizeof is_wanted);
+    const shader_edit *edits = shader_editor_mutations(owner->editor, is_wanted, count, &error);
+    assert_non_null(edits);
+    return edits;
+}
+
+static shader_edit pick_edit(random_source *source, const shader_edit *edits, int count) {
+    shader_edit edit = edits[random_int(source, 0, count - 1)];
+    edit.number += edit.is_whole ? 1 : 0.25;
+    return edit;
+}
+
+/* By turns one of the catalogue, a mutation, and a knob on top of a mutation. */
 static void edits_are_what_their_words_say(void **state) {
     (void)state;
-    enum { SAMPLES = 60 };
+    enum { SAMPLES = 120 };
     tide_scene *world = scene_of(&glsl, glsl.code);
     failure error;
     const suspect *owner = suspect_create(world, 0, NULL, &error);
     assert_non_null(owner);
-    int count = 0;
-    const shader_edit *edits = shader_editor_edits(owner->editor, &count);
+    int counts[2] = {0};
+    const shader_edit *lists[2] = {shader_editor_edits(owner->editor, &counts[0]),
+                                   all_mutations(owner, &counts[1])};
     random_source source = {13};
     for (int compared = 0; compared < SAMPLES;) {
-        shader_edit edit = edits[random_int(&source, 0, count - 1)];
-        edit.number += edit.is_whole ? 1 : 0.25;
-        const edit_description told = suspect_describe(owner, &edit);
-        char code[TEXT_SIZE];
-        if (!retype(&glsl, &told, code)) {
-            continue;
-        }
-        tide_scene *typed = scene_of(&glsl, code);
-        assert_true(suspect_edit(owner, &edit, 1, EDITS_TOGETHER, world, &error));
-        tide_frame *frames[2] = {render_frame(context, world, TIDE_LAYER_COLOR),
-                                 render_frame(context, typed, TIDE_LAYER_COLOR)};
-        const picture edited = frame_picture(frames[0], TIDE_LAYER_COLOR);
-        const picture compiled = frame_picture(frames[1], TIDE_LAYER_COLOR);
-        if (count_color_differences(&edited, &compiled, 1) > 2) {
-            fail_msg("line %d: %s", told.line, told.words);
-        }
-        tide_frame_free(frames[0]);
-        tide_frame_free(frames[1]);
-        tide_scene_free(typed);
-        compared++;
+        const int kind = compared % 3;
+        const shader_edit first = pick_edit(&source, lists[kind > 0], counts[kind > 0]);
+        int count = 0;
+        const shader_edit *knobs =
+            kind == 2 ? shader_editor_knobs(owner->editor, first.statement, &count, &error) : NULL;
+        shader_edit top = count > 0 ? pick_edit(&source, knobs, count) : first;
+        top.under = count > 0 ? &first : NULL;
+        compared += is_as_typed(owner, &top, world);
     }
     asset_release(owner);
     tide_scene_free(world);
@@ -326,6 +384,10 @@ static void no_edit_is_quoted_in_a_translators_words(void **state) {
         has_both |= strstr(told.words, "`gains[i] * input + gains[i + 1] * UV.y`") != NULL;
     }
     assert_true(has_both);
+    edits = all_mutations(owner, &count);
+    for (int i = 0; i < count; i++) {
+        assert_null(strstr(suspect_describe(owner, &edits[i]).words, "gd_"));
+    }
     asset_release(owner);
     tide_scene_free(world);
 }
@@ -334,6 +396,9 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(slips_in_glsl_are_named),
         cmocka_unit_test(slips_in_a_godot_shader_are_named_in_its_own_words),
+        cmocka_unit_test(slips_that_no_list_has_are_named),
+        cmocka_unit_test(a_formula_of_several_changes_is_fitted),
+        cmocka_unit_test(a_definition_and_its_only_use_are_both_listed),
         cmocka_unit_test(every_report_has_the_line_as_text),
         cmocka_unit_test(lines_that_fit_equally_are_listed),
         cmocka_unit_test(a_line_that_does_what_a_known_mistake_does_is_listed),

@@ -50,8 +50,9 @@ variant candidate_variant(const candidate *guess) {
 }
 
 unsigned passes_without(const scene_object *object) {
-    const bool is_reader = object->stage->traits & (STAGE_READS_SCREEN | STAGE_MIRRORS);
-    return is_reader && !(object->text && object->text->states.has_depth_prepass) ? KEPT_PASSES : 0;
+    return is_reader(object->stage) && !(object->text && object->text->states.has_depth_prepass)
+               ? KEPT_PASSES
+               : 0;
 }
 
 static void write_parameter(const setting *field, scene_object *object, const double value[4]) {
@@ -202,36 +203,12 @@ void candidate_fill_fit(const candidate *guess, fitted_value *fit) {
     memcpy(fit->expected, guess->field.expected, sizeof fit->expected);
 }
 
-static bool sets_uniform(const char *line, size_t length, const char *name) {
-    const size_t size = strlen(name);
-    const char *start = line + strspn(line, " \t");
-    const char *equals = memchr(line, '=', length);
-    for (const char *at = start; equals && at + size <= equals; at++) {
-        if (at > start && (at[-1] == ' ' || at[-1] == '\t') && strncmp(at, name, size) == 0 &&
-            strchr(" \t:=[", at[size])) {
-            return strncmp(start, "uniform", strlen("uniform")) == 0 ||
-                   strncmp(start, "instance", strlen("instance")) == 0;
-        }
-    }
-    return false;
-}
-
-int candidate_line_of_default(const candidate *guess, const char **file) {
+shader_line candidate_line_of_default(const candidate *guess) {
     const setting *field = &guess->field;
     const scene_object *object = &guess->world->objects[field->object];
     if (field->kind != SETTING_PARAMETER || !object->text || object->values[field->param].given) {
-        return 0;
+        return (shader_line){0};
     }
-    for (int i = 0; i < object->text->file_count; i++) {
-        *file = object->text->files[i].name;
-        int number = 1;
-        for (const char *at = object->text->files[i].bytes; *at; number++) {
-            const size_t length = strcspn(at, "\r\n");
-            if (sets_uniform(at, length, object->stage->params[field->param].name)) {
-                return number;
-            }
-            at += length + (at[length] != 0) + (at[length] == '\r' && at[length + 1] == '\n');
-        }
-    }
-    return 0;
+    return shader_line_of_initialiser(object->text->program,
+                                      param_variable(object->text, field->param));
 }

@@ -85,7 +85,7 @@ double nearest_half_float(double value);
 /* "sea.gravity is 9.81, the scene says 9.8" */
 void candidate_describe_setting(const candidate *guess, text *out);
 void candidate_fill_fit(const candidate *guess, fitted_value *fit);
-/* Of the text that gives its setting a value, where the scene gives none; or 0. */
-int candidate_line_of_default(const candidate *guess, const char **file);
+/* Of the text that gives its setting a value, where the scene gives none; or line 0. */
+shader_line candidate_line_of_default(const candidate *guess);
 
 #endif

@@ -9,9 +9,16 @@
 #define LEAST_GAIN_OF_THE_NEAREST 0.5
 #define ABOUT_AS_NEAR 0.85 /* a gain on the sample, against one on the frame */
 /* An edit that does not match still gives its line away if it gains this much, and every other
- * line's leaves this many times the misfit. */
-#define TELLING_GAIN 0.95
-#define TELLING_LEAD 3.0
+ * line's leaves this many times the misfit. A port of a built-in stage may read nothing like its
+ * twin, so there it takes more. */
+#define TELLING_GAIN 0.4
+#define TELLING_LEAD 1.25
+#define TELLING_GAIN_IN_A_TWIN 0.95
+#define TELLING_LEAD_IN_A_TWIN 3.0
+/* From this gain on, the mistake is on one of the lines that come about as near. */
+#define SURE_GAIN 0.85
+/* Of the wrong pixels, those that must depend on the line. */
+#define TELLING_REACH 0.8f
 
 static void describe_channels(const glance *look, text *out) {
     static const char *const names[] = {"red", "green", "blue"};
@@ -20,8 +27,7 @@ static void describe_channels(const glance *look, text *out) {
     int brighter = 0;
     int darker = 0;
     int count = 0;
-    for (pixel_walk at = walk_regions(look->patches, look->patch_count, look->capture->width);
-         walk_on(&at); count++) {
+    for (pixel_walk at = walk_glance(look); walk_on(&at); count++) {
         const int *difference = look->base[count];
         const int most = max_int(difference[0], max_int(difference[1], difference[2]));
         const int least = min_int(difference[0], min_int(difference[1], difference[2]));
@@ -72,8 +78,8 @@ static bool describe_nearest_setting(const edit_search *edits, text *out) {
         const candidate *guess = search->shortlist[i];
         best = !best || guess->misfit < best->misfit ? guess : best;
     }
-    const double to_beat = fmax(LEAST_GAIN_OF_THE_NEAREST,
-                                ABOUT_AS_NEAR * finalist_gain(edits, edit_search_leader(edits)));
+    const double to_beat =
+        fmax(LEAST_GAIN_OF_THE_NEAREST, ABOUT_AS_NEAR * leading_gain(&edits->best));
     if (!best || best->field.count == 0 || search_gain(search, best->misfit) < to_beat) {
         return false;
     }
@@ -82,36 +88,46 @@ static bool describe_nearest_setting(const edit_search *edits, text *out) {
     return true;
 }
 
-static void describe_nearest_edit(const edit_search *edits, clue_list *clues) {
-    const finalist *nearest = edit_search_leader(edits);
-    const double gain = finalist_gain(edits, nearest);
-    if (gain < LEAST_GAIN_OF_THE_NEAREST) {
+static bool is_telling(const edit_search *edits, const finalist *nearest, int line_count) {
+    const double gain = finalist_gain(&edits->best, nearest);
+    if (nearest->list->owner->twin_of) {
+        return gain >= TELLING_GAIN_IN_A_TWIN && line_count == 1;
+    }
+    return gain >= (line_count == 1 ? TELLING_GAIN : SURE_GAIN) &&
+           (gain >= SURE_GAIN ||
+            fabsf(nearest->list->leads[nearest->edit.statement].reach) >= TELLING_REACH);
+}
+
+static void describe_nearest_edits(const edit_search *edits, clue_list *clues) {
+    const finalist *leader = leading_finalist(&edits->best);
+    if (finalist_gain(&edits->best, leader) < TELLING_GAIN) {
         return;
     }
-    clues->is_line_known = gain >= TELLING_GAIN &&
-                           1 - gain_of_other_lines(edits, nearest) >= TELLING_LEAD * (1 - gain);
+    const finalist *nearest[MAX_NAMED_LINES];
+    const int count = nearest_finalists(
+        &edits->best, leader->list->owner->twin_of ? TELLING_LEAD_IN_A_TWIN : TELLING_LEAD,
+        nearest);
+    clues->is_line_known = is_telling(edits, nearest[0], count);
     if (!clues->is_line_known) {
-        text_add(&clues->words, "; an edit of %s:%d comes nearest", nearest->told.file,
-                 nearest->told.line);
+        text_add(&clues->words, "; an edit of %s:%d comes nearest", nearest[0]->told.file,
+                 nearest[0]->told.line);
     }
-    text_add(add_line(clues, &nearest->told), "%.0f%% of the difference goes if %s",
-             fmin(floor(100 * gain), 99), nearest->told.words);
+    for (int i = 0; i < (clues->is_line_known ? count : min_int(count, MOST_NEAR_LINES)); i++) {
+        text_add(add_line(clues, &nearest[i]->told), "%.0f%% of the difference goes if %s",
+                 fmin(floor(100 * finalist_gain(&edits->best, nearest[i])), 99),
+                 nearest[i]->told.words);
+    }
 }
 
 /* A glance that is spread evenly in and around the box, so that it has right pixels too. */
 static glance *look_around(cause_search *search, pixel_region box) {
     const captured_frame *capture = search->compared->capture;
     float *weights = calloc((size_t)count_patches(capture), sizeof *weights);
-    glance *look = calloc(1, sizeof *look);
-    if (search_has_memory(search, weights && look)) {
+    if (weights) {
         weigh_patches_around(capture, box, 1, weights);
-        search->has_failed |= !glance_create(look, capture, &search->compared->blocks, weights,
-                                             MOST_PATCHES, search->compared->error);
     }
+    glance *look = search_take_glance(search, weights, MOST_PATCHES);
     free(weights);
-    if (!search->has_failed && search_draw_glance(search, search->base, look)) {
-        glance_set_base(look, &search->compared->scratch);
-    }
     return look;
 }
 
@@ -121,13 +137,13 @@ static float find_stirs(const trial_list *list, const glance *around, float *sti
     int count = 0;
     const shader_edit *edits = shader_editor_edits(list->owner->editor, &count);
     float most = 0;
-    for (int i = 0; i < shader_editor_statement_count(list->owner->editor); i++) {
-        stirs[i] = list->reaches[i] >= NEARLY_ALL ? 0 : 1;
+    for (int i = 0; i < list->statement_count; i++) {
+        stirs[i] = list->leads[i].reach >= NEARLY_ALL ? 0 : 1;
     }
     for (const shader_edit *edit = edits; edit < edits + count; edit++) {
-        if (edit->kind == EDIT_DISTURBANCE && list->reaches[edit->statement] >= NEARLY_ALL) {
+        if (edit->kind == EDIT_DISTURBANCE && list->leads[edit->statement].reach >= NEARLY_ALL) {
             float *stir = &stirs[edit->statement];
-            *stir = fmaxf(*stir, glance_at_edits(list, around, edit, 1).stir);
+            *stir = fmaxf(*stir, glance_at_edit(list, around, edit).stir);
             most = fmaxf(most, *stir);
         }
     }
@@ -166,8 +182,8 @@ static void describe_faces(const trial_list *list, const glance *around, float d
     if (paint == edits + count || !list->search->compared->capture->has_color) {
         return;
     }
-    const float of_wrong = glance_at_edits(list, list->search->look, paint, 1).reach;
-    const float of_right = glance_at_edits(list, around, paint, 1).stir / drawn;
+    const float of_wrong = glance_at_edit(list, list->search->look, paint).reach;
+    const float of_right = glance_at_edit(list, around, paint).stir / drawn;
     if (of_wrong >= NEARLY_ALL && of_right <= FEW) {
         text_add(out, "; only back faces are wrong");
     } else if (of_wrong <= HARDLY_ANY && of_right >= 1 - FEW) {
@@ -176,8 +192,7 @@ static void describe_faces(const trial_list *list, const glance *around, float d
 }
 
 static void study_shader(const trial_list *list, const glance *around, clue_list *clues) {
-    float *stirs =
-        calloc((size_t)shader_editor_statement_count(list->owner->editor) + 1, sizeof *stirs);
+    float *stirs = calloc((size_t)list->statement_count + 1, sizeof *stirs);
     const float drawn =
         search_has_memory(list->search, stirs) ? find_stirs(list, around, stirs) : 0;
     /* Where all that it draws is wrong, nothing sets one line apart. */
@@ -194,7 +209,7 @@ void gather_clues(const edit_search *edits, pixel_region box, clue_list *clues) 
     work_meter *meter = search->meter;
     describe_channels(search->look, &clues->words);
     if (!describe_nearest_setting(edits, &clues->words)) {
-        describe_nearest_edit(edits, clues);
+        describe_nearest_edits(edits, clues);
     }
     if (edits->list_count > 0 && !clues->is_line_known) {
         meter->limit = fmax(meter->limit, meter->done + WORK_FOR_CLUES);
@@ -206,10 +221,17 @@ void gather_clues(const edit_search *edits, pixel_region box, clue_list *clues) 
     }
 }
 
-static void name_line(const named_line *line, finding *found) {
-    text_add(finding_add_cause(found, "shader"),
-             "%s:%d: no edit that was tried matches fully, but %s, and no other line comes near",
-             text_string(&line->file), line->line, text_string(&line->note));
+static void name_line(const clue_list *clues, finding *found) {
+    const named_line *line = clues->lines;
+    text *out = finding_add_cause(found, "shader");
+    text_add(out, "%s:%d: no edit that was tried matches fully, but %s", text_string(&line->file),
+             line->line, text_string(&line->note));
+    if (clues->line_count == 1) {
+        text_add(out, ", and no other line comes near");
+    } else {
+        text_add(out, "; %d other line%s about as near", clues->line_count - 1,
+                 clues->line_count == 2 ? " comes" : "s come");
+    }
     text_add(&found->file, "%s", text_string(&line->file));
     found->line = line->line;
     found->explanation.failed |= line->file.failed || line->note.failed;
@@ -217,12 +239,15 @@ static void name_line(const named_line *line, finding *found) {
 
 void conclude_from_clues(const clue_list *clues, unsigned flags, finding *found) {
     if (clues->is_line_known) {
-        name_line(clues->lines, found);
+        name_line(clues, found);
+    } else {
+        finding_default_cause(found, flags);
+        text_add(&found->explanation, "%s", text_string(&clues->words));
+        found->explanation.failed |= clues->words.failed;
+    }
+    if (clues->is_line_known && clues->line_count == 1) {
         return;
     }
-    finding_default_cause(found, flags);
-    text_add(&found->explanation, "%s", text_string(&clues->words));
-    found->explanation.failed |= clues->words.failed;
     for (int i = clues->line_count - 1; i >= 0; i--) {
         const named_line *line = &clues->lines[i];
         text_add(finding_add_first_line(found, text_string(&line->file), line->line), "%s",

@@ -4,14 +4,14 @@
 
 #include "check/diagnosis/edit_search.h"
 
-enum { MOST_SUSPECT_LINES = 5 };
+enum { MOST_SUSPECT_LINES = 5, MOST_NEAR_LINES = MAX_NAMED_LINES - MOST_SUSPECT_LINES };
 
 typedef struct {
     text words; /* clauses, each after "; " */
-    /* The line of the nearest edit, and those that only the wrong pixels depend on. */
-    named_line lines[1 + MOST_SUSPECT_LINES];
+    /* The lines of the nearest edits, and those that only the wrong pixels depend on. */
+    named_line lines[MAX_NAMED_LINES];
     int line_count;
-    bool is_line_known; /* the first is so far ahead that it is the cause */
+    bool is_line_known; /* the first is the cause, or else one of the others is */
 } clue_list;
 
 /* `box` is around the wrong pixels. */

@@ -10,7 +10,10 @@
 
 #include <string.h>
 
-enum { MOST_MISTAKES = 3, MOST_WORK = 24000 };
+enum { MOST_MISTAKES = 3, MOST_WORK = 24000, MOST_WORK_FOR_A_PROOF = 12000 };
+
+/* Where a hash is all that differs, some edit of its line comes at least this near by chance. */
+#define GAIN_OF_ANOTHER_HASH 0.3
 
 typedef struct {
     comparison *compared;
@@ -24,6 +27,8 @@ typedef struct {
     smoothing smoothed;
     clue_list *clues;
     text alternative;
+    const finding *doubts; /* null unless only an exact answer will do */
+    mimicry by_hash;
 } diagnosis;
 
 static void describe(const candidate *guess, text *out) {
@@ -56,6 +61,42 @@ static void note_alternative(const cause_search *search, candidate *answer, text
     }
 }
 
+static void assume(diagnosis *whole, cause_search *search, candidate *next) {
+    if (next) {
+        search_unlist(search, next);
+        whole->assumed[whole->assumed_count++] = next;
+    }
+}
+
+/* A GPU whose sine is off by the same everywhere shifts all of a hash's values alike, as a fitted
+ * number does. Any other edit draws them afresh. */
+static mimicry try_hashes(round_of_search *work, const finding *doubts) {
+    bool comes_near = doubts->line_count == 0;
+    for (int i = 0; i < doubts->line_count; i++) {
+        const edit_trial best = edit_search_try_line(&work->edits, &doubts->lines[i]);
+        if (best.seen.gain >= GAIN_OF_ANOTHER_HASH) {
+            if (best.under || best.is_fitted || best.listed->kind == EDIT_PRECISION ||
+                (best.listed->kind == EDIT_NUMBER && !best.listed->is_literal)) {
+                return ANY_HASH_MAY_MIMIC;
+            }
+            comes_near = true;
+        }
+    }
+    return comes_near || search_is_spent(&work->search) ? FEW_HASHES_MAY_MIMIC : NO_HASH_MIMICS;
+}
+
+static void take_exact_answer(diagnosis *whole, round_of_search *work) {
+    cause_search *search = &work->search;
+    candidate *answer = shortlist_answer(search);
+    whole->is_explained = answer && shortlist_explains_all(search, answer);
+    if (whole->is_explained) {
+        whole->by_hash =
+            whole->doubts->verdict == TIDE_FAIL ? NO_HASH_MIMICS : try_hashes(work, whole->doubts);
+        note_alternative(search, answer, &whole->alternative);
+        assume(whole, search, answer);
+    }
+}
+
 /* Assumes one more candidate, if any is worth it. The last verdict must be on the last one. */
 static bool run_round(diagnosis *whole) {
     round_of_search *work = calloc(1, sizeof *work);
@@ -65,6 +106,7 @@ static bool run_round(diagnosis *whole) {
     cause_search *search = &work->search;
     work->is_first = whole->assumed_count == 1;
     work->is_base_sure = whole->sure_count == whole->assumed_count;
+    work->wants_exact = whole->doubts != NULL;
     work->has_moved = whole->found->fault && strcmp(whole->found->fault, "shape") == 0;
     const candidate *base = whole->assumed[whole->assumed_count - 1];
     const bool is_open = search_open(search, whole->compared, base, whole->found, &whole->meter);
@@ -72,7 +114,9 @@ static bool run_round(diagnosis *whole) {
         search_for_answer(work);
         whole->smoothed = work->smoothed;
     }
-    if (is_open && !is_smoothed(&whole->smoothed)) {
+    if (is_open && whole->doubts) {
+        take_exact_answer(whole, work);
+    } else if (is_open && !is_smoothed(&whole->smoothed)) {
         candidate *next = shortlist_answer(search);
         if (next) {
             note_alternative(search, next, &whole->alternative);
@@ -84,11 +128,7 @@ static bool run_round(diagnosis *whole) {
             whole->clues->line_count == 0 && !search->has_failed) {
             gather_clues(&work->edits, whole->found->box, whole->clues);
         }
-        next = next ? next : shortlist_partial_answer(search);
-        if (next) {
-            search_unlist(search, next);
-            whole->assumed[whole->assumed_count++] = next;
-        }
+        assume(whole, search, next ? next : shortlist_partial_answer(search));
     }
     const bool succeeded = is_open && !search->has_failed;
     edit_search_close(&work->edits);
@@ -146,14 +186,13 @@ static void name_lines(const candidate *guess, bool is_cause, finding *found) {
 }
 
 static void name_default(const candidate *guess, bool is_cause, finding *found) {
-    const char *file = NULL;
-    const int line = candidate_line_of_default(guess, &file);
-    if (line > 0) {
-        text_add(&found->explanation, ", the default at %s:%d", file, line);
+    const shader_line line = candidate_line_of_default(guess);
+    if (line.number > 0) {
+        text_add(&found->explanation, ", the default at %s:%d", line.file, line.number);
     }
-    if (line > 0 && is_cause && guess->line_count == 0) {
-        text_add(&found->file, "%s", file);
-        found->line = line;
+    if (line.number > 0 && is_cause && guess->line_count == 0) {
+        text_add(&found->file, "%s", line.file);
+        found->line = line.number;
     }
 }
 
@@ -240,7 +279,7 @@ static void name_mobile(const text *arithmetic, finding *found) {
 static bool reads_depth(const scene *world) {
     bool is_any = false;
     for (int i = 0; i < world->object_count; i++) {
-        is_any |= (world->objects[i].stage->traits & (STAGE_READS_SCREEN | STAGE_MIRRORS)) != 0;
+        is_any |= is_reader(world->objects[i].stage);
     }
     return is_any;
 }
@@ -271,6 +310,29 @@ static bool name_cause(judged_part *part, const diagnosis *whole, bool is_change
     return succeeded && (found->cause || find_light_model(part, found));
 }
 
+static void finish(diagnosis *whole) {
+    for (int i = 0; i < whole->assumed_count; i++) {
+        candidate_free(whole->assumed[i]);
+    }
+    text_free(&whole->alternative);
+    report_progress(whole->meter.progress, "diagnosing", 100, 100);
+}
+
+bool diagnose_exactly(judged_part *part, const progress_sink *progress, const finding *doubts,
+                      finding *proof, mimicry *by_hash) {
+    diagnosis whole = {
+        &part->compared, {progress, .limit = MOST_WORK_FOR_A_PROOF}, proof, .doubts = doubts};
+    report_progress(progress, "diagnosing", 0, 100);
+    bool succeeded = search_for_mistakes(part, &whole, false);
+    if (succeeded && whole.is_explained) {
+        name_mistakes(&whole);
+        succeeded = locate_answer(part, whole.assumed[1], proof);
+    }
+    *by_hash = whole.by_hash;
+    finish(&whole);
+    return succeeded;
+}
+
 bool diagnose(judged_part *part, const progress_sink *progress, finding *found, clue_list *clues) {
     diagnosis whole = {&part->compared, {progress, .limit = MOST_WORK}, found, .clues = clues};
     bool is_changed = false;
@@ -282,10 +344,6 @@ bool diagnose(judged_part *part, const progress_sink *progress, finding *found, 
         succeeded =
             search_for_mistakes(part, &whole, is_changed) && name_cause(part, &whole, is_changed);
     }
-    for (int i = 0; i < whole.assumed_count; i++) {
-        candidate_free(whole.assumed[i]);
-    }
-    text_free(&whole.alternative);
-    report_progress(progress, "diagnosing", 100, 100);
+    finish(&whole);
     return succeeded;
 }

@@ -23,4 +23,12 @@ static inline bool is_only_depth_wrong(const judged_part *part) {
  * part's drawings and may rearrange its capture. `clues` are filled if they are still empty. */
 bool diagnose(judged_part *part, const progress_sink *progress, finding *found, clue_list *clues);
 
+/* Whether a GPU's own hash could draw what a mistake does. */
+typedef enum { NO_HASH_MIMICS, FEW_HASHES_MAY_MIMIC, ANY_HASH_MAY_MIMIC } mimicry;
+
+/* A shorter search, for one mistake that leaves nothing unexplained. `doubts` names the lines of
+ * the hashes. */
+bool diagnose_exactly(judged_part *part, const progress_sink *progress, const finding *doubts,
+                      finding *proof, mimicry *by_hash);
+
 #endif

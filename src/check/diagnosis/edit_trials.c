@@ -3,100 +3,71 @@
 #include "frame/conventions.h"
 #include "scene/shaders/text_stage.h"
 
-enum { MOST_SEEN_AGAIN = 32, MOST_APPROACHED = 6, SECANT_STEPS = 4, NARROWING_STEPS = 8 };
+enum { MOST_APPROACHED = 6, SECANT_STEPS = 4, NARROWING_STEPS = 8 };
 
-/* A statement on which fewer of the wrong pixels depend cannot be what is wrong. */
-#define LEAST_REACH 0.3f
-#define LEAST_STIR 0.2f
+/* Turns in a drawing that is to tell how much each gains; and the wrong pixels that a turn needs,
+ * to tell whether it gains at all. */
+enum { USUAL_TURNS = 40, WRONG_PIXELS_OF_A_TURN = 10 };
+enum { PATCHES_OF_A_GLIMPSE = 4 };
+/* From so many on, trials are thinned out, and one in so many is kept. */
+enum { MANY_TRIALS = 100, THINNING = 10 };
+enum { MOST_SEEN_AGAIN = 48, SEEN_AGAIN_OF_A_STATEMENT = 4 };
+
 #define PROMISING 0.15f
+/* Cheaper edits are each given a whole glance, since they show which statements are promising. */
+#define COST_OF_A_LONG_SHOT 5.1f
 
-candidate *trial_list_propose(const trial_list *list) {
-    variant what = candidate_variant(list->search->base);
-    what.world = list->owner->world;
-    candidate *guess = list->search->has_failed ? NULL : candidate_of_variant(&what);
-    if (!list->search->has_failed && search_has_memory(list->search, guess != NULL)) {
-        guess->owner = list->owner;
-    }
-    return guess;
+static bool takes_turns(const edit_trial *one) {
+    return edit_of(one).reaches == REACHES_PIXEL && !one->listed->rewriting;
 }
 
-static void glance_at(const trial_list *list, const glance *look, const shader_edit *edits,
-                      int count, edit_mixture mixture, impression *seen) {
-    cause_search *search = list->search;
-    const int turns = mixture == EDITS_IN_TURN ? count : 1;
-    if (!search_is_spent(search) && search_edit(search, list->stand, edits, count, mixture) &&
-        search_draw_glance(search, list->stand, look)) {
-        glance_impressions(look, &search->compared->scratch, turns,
-                           has_rows_from_bottom(suspect_text(list->owner)->states.conventions),
-                           seen);
-        return;
-    }
-    for (int i = 0; i < turns; i++) {
-        seen[i] = (impression){0};
-    }
-}
-
-impression glance_at_edits(const trial_list *list, const glance *look, const shader_edit *edits,
-                           int count) {
-    impression seen;
-    glance_at(list, look, edits, count, EDITS_TOGETHER, &seen);
-    return seen;
+static void note_lead(const trial_list *list, const edit_trial *one) {
+    statement_lead *lead = &list->leads[one->listed->statement];
+    lead->best = one->seen.gain > lead->best.seen.gain ? *one : lead->best;
+    lead->likeness = fmaxf(lead->likeness, one->seen.likeness);
 }
 
 static void see_alone(const trial_list *list, edit_trial *one) {
+    const glance *look = list->search->look;
     const shader_edit edit = edit_of(one);
-    one->seen = glance_at_edits(list, list->search->look, &edit, 1);
+    statement_lead *lead = &list->leads[edit.statement];
+    one->seen = glance_at_edit(list, look, &edit);
+    one->rough_gain = one->seen.gain;
+    note_lead(list, one);
+    if (edit.reaches != REACHES_PIXEL && one->seen.reach > 0) {
+        glance_keep_least(look, &list->search->compared->scratch, lead->has_cells, &lead->least);
+        lead->has_cells = true;
+    }
 }
 
-static void see_in_turn(const trial_list *list, edit_trial *const *trials, int count) {
-    shader_edit edits[MOST_TURNS] = {0};
+static void see_in_turn(const trial_list *list, edit_trial *trials, int count, int most_turns) {
+    const cause_search *search = list->search;
+    shader_edit *edits = malloc((size_t)most_turns * sizeof *edits);
     impression seen[MOST_TURNS];
-    for (int i = 0; i < count; i++) {
-        edits[i] = edit_of(trials[i]);
-    }
-    glance_at(list, list->search->look, edits, count, EDITS_IN_TURN, seen);
-    for (int i = 0; i < count; i++) {
-        trials[i]->seen = seen[i];
-    }
-}
-
-static bool takes_turns(const edit_trial *one) {
-    return one->listed->reaches == REACHES_PIXEL && !one->listed->rewriting;
-}
-
-static void see_all(const trial_list *list, edit_trial *trials, int count) {
-    edit_trial *waiting[MOST_TURNS];
-    int waiting_count = 0;
-    for (int i = 0; i < count; i++) {
-        if (takes_turns(&trials[i])) {
-            waiting[waiting_count++] = &trials[i];
+    for (int first = 0; search_has_memory(list->search, edits) && first < count;
+         first += most_turns) {
+        const int turns = min_int(most_turns, count - first);
+        for (int i = 0; i < turns; i++) {
+            edits[i] = edit_of(&trials[first + i]);
         }
-        if (waiting_count == MOST_TURNS || (waiting_count > 0 && i == count - 1)) {
-            see_in_turn(list, waiting, waiting_count);
-            waiting_count = 0;
+        const bool is_drawn = draw_edits(list, search->look, edits, turns, EDITS_IN_TURN);
+        if (is_drawn) {
+            glance_impressions(search->look, &search->compared->scratch, turns,
+                               has_rows_from_bottom(suspect_text(list->owner)->states.conventions),
+                               seen);
+        }
+        for (int i = 0; i < turns; i++) {
+            trials[first + i].seen = is_drawn ? seen[i] : (impression){0};
+            trials[first + i].rough_gain = trials[first + i].seen.gain;
         }
     }
-    for (int i = 0; i < count; i++) {
-        if (!takes_turns(&trials[i])) {
-            see_alone(list, &trials[i]);
-        }
-    }
-}
-
-static int cheaper_first(const void *a, const void *b) {
-    const edit_trial *first = a;
-    const edit_trial *second = b;
-    const double difference = first->cost != second->cost ? first->cost - second->cost
-                              : first->listed != second->listed
-                                  ? (double)(first->listed - second->listed)
-                                  : first->number - second->number;
-    return (difference > 0) - (difference < 0);
+    free(edits);
 }
 
 static int better_first(const void *a, const void *b) {
     const float difference =
         ((const edit_trial *)b)->seen.gain - ((const edit_trial *)a)->seen.gain;
-    return difference != 0 ? (difference > 0) - (difference < 0) : cheaper_first(a, b);
+    return difference != 0 ? (difference > 0) - (difference < 0) : cheaper_trial_first(a, b);
 }
 
 static bool has_free_number(const edit_trial *one) {
@@ -164,120 +135,105 @@ static void approach_numbers(const trial_list *list, edit_trial *trials, int cou
     }
 }
 
-void screen_trials(const trial_list *list, edit_trial *trials, int count) {
-    see_all(list, trials, count);
-    approach_numbers(list, trials, count);
-    qsort(trials, (size_t)count, sizeof *trials, better_first);
-    /* A turn has few pixels, and may have been lucky. */
-    int seen_again = 0;
-    for (edit_trial *one = trials; one < trials + count; one++) {
-        if (takes_turns(one) && one->seen.gain > PROMISING && seen_again++ < MOST_SEEN_AGAIN) {
-            see_alone(list, one);
-        } else if (takes_turns(one)) {
-            one->seen.gain = 0;
-        }
+/* On a few pixels, many a number is a little like the difference by chance. */
+static int more_promising_first(const void *a, const void *b) {
+    float promises[2];
+    for (int i = 0; i < 2; i++) {
+        const edit_trial *one = i ? b : a;
+        const float likeness = has_free_number(one) ? one->seen.likeness : 0;
+        promises[i] = fmaxf(one->seen.gain, 0.7f * likeness * likeness * likeness);
     }
-    qsort(trials, (size_t)count, sizeof *trials, better_first);
+    return promises[0] != promises[1] ? (promises[0] < promises[1]) * 2 - 1
+                                      : cheaper_trial_first(a, b);
 }
 
-/* A number to start from: the origin times `factor`, plus `step`. */
-typedef struct {
-    double factor, step;
-    float cost;
-} rung;
-
-typedef struct {
-    const rung *rungs;
-    size_t count;
-} ladder;
-
-static ladder ladder_of(const shader_edit *edit) {
-    static const rung none[] = {{1, 0, 0}};
-    static const rung of_integer[] = {{1, 1, 0.5f}, {1, -1, 0.5f}, {2, 0, 1.5f},  {0.5, 0, 1.5f},
-                                      {0, 0, 2},    {1, 2, 2.5f},  {1, -2, 2.5f}, {-1, 0, 2.5f}};
-    static const rung of_zero[] = {{0, 1, 1},    {0, 0.5, 1.4f},  {0, 0.1, 1},
-                                   {0, -1, 2},   {0, -0.5, 2.5f}, {0, -0.1, 2.5f},
-                                   {0, 2, 2.5f}, {0, 0.01, 3},    {0, 10, 3}};
-    static const rung of_literal[] = {
-        {1.1, 0, 0.5f},  {2, 0, 0.7f},    {0.5, 0, 0.7f},   {-1, 0, 1.2f},   {1.5, 0, 1.2f},
-        {10, 0, 1.4f},   {0.1, 0, 1.4f},  {0, 0, 1.4f},     {0.9, 0, 2.2f},  {1.25, 0, 2.2f},
-        {0.75, 0, 2.2f}, {3, 0, 2.2f},    {0.25, 0, 2.2f},  {4, 0, 2.2f},    {1, 1, 2.2f},
-        {1, -1, 2.4f},   {0, 1, 2.4f},    {1.01, 0, 2.4f},  {0.8, 0, 3.2f},  {1.2, 0, 3.2f},
-        {1.3, 0, 3.2f},  {0.7, 0, 3.2f},  {1.4, 0, 3.2f},   {0.6, 0, 3.2f},  {1.75, 0, 3.4f},
-        {0.4, 0, 3.4f},  {2.5, 0, 3.4f},  {0.333, 0, 3.4f}, {5, 0, 3.4f},    {0.2, 0, 3.4f},
-        {1, 0.1, 4.2f},  {1, -0.1, 4.2f}, {1, 0.5, 4.2f},   {1, -0.5, 4.2f}, {1.6, 0, 4.2f},
-        {100, 0, 4.4f},  {0.01, 0, 4.4f}};
-    static const rung of_factor[] = {{1.1, 0, 0.3f}, {2, 0, 0.4f},    {0.5, 0, 0.4f},
-                                     {1.5, 0, 2},    {0.75, 0, 2.2f}, {10, 0, 2.4f},
-                                     {0.1, 0, 2.4f}, {3.14159, 0, 3}, {0.31831, 0, 3}};
-    if (edit->kind != EDIT_NUMBER) {
-        return (ladder){none, COUNT_OF(none)};
+/* Puts the most promising first, and forgets what the others have seen. Returns how many stay. */
+static int thin_out(edit_trial *trials, int count) {
+    const int kept = min_int(count, MANY_TRIALS / 4 + count / THINNING);
+    qsort(trials, (size_t)count, sizeof *trials, more_promising_first);
+    for (int i = kept; i < count; i++) {
+        trials[i].seen = (impression){0};
     }
-    return edit->is_whole      ? (ladder){of_integer, COUNT_OF(of_integer)}
-           : edit->number == 0 ? (ladder){of_zero, COUNT_OF(of_zero)}
-           : edit->is_literal  ? (ladder){of_literal, COUNT_OF(of_literal)}
-                               : (ladder){of_factor, COUNT_OF(of_factor)};
+    return kept;
 }
 
-static void add_trials(trial_list *list, const shader_edit *edit) {
-    const ladder steps = ladder_of(edit);
-    const edit_trial *first = list->trials + list->count;
-    for (const rung *one = steps.rungs; one < steps.rungs + steps.count; one++) {
-        const double exact = edit->number * one->factor + one->step;
-        const double number = edit->is_whole ? floor(exact) : exact;
-        bool is_new = edit->kind != EDIT_NUMBER || number != edit->number;
-        for (const edit_trial *other = first; other < list->trials + list->count; other++) {
-            is_new &= fabs(other->number - number) > 1e-6 * fabs(number);
-        }
-        if (is_new) {
-            list->trials[list->count++] =
-                (edit_trial){edit, number, .cost = edit->cost + one->cost};
-        }
-    }
-}
-
-/* A statement that has no disturbance is taken to count. */
-static void find_reaches(trial_list *list, const shader_edit *edits, int count) {
-    for (int i = 0; i < shader_editor_statement_count(list->owner->editor); i++) {
-        list->reaches[i] = -1;
-    }
-    for (const shader_edit *edit = edits; edit < edits + count; edit++) {
-        float *reach = &list->reaches[edit->statement];
-        if (edit->kind == EDIT_DISTURBANCE && *reach < 0.95f) {
-            const impression seen = glance_at_edits(list, list->search->look, edit, 1);
-            /* Every disturbance may have pushed the wrong pixels the way that they already lean. */
-            *reach = fmaxf(*reach, fmaxf(seen.reach, seen.stir >= LEAST_STIR ? LEAST_REACH : 0));
-        }
-    }
-}
-
-void trial_list_open(trial_list *list, cause_search *search, const suspect *owner) {
-    int count = 0;
-    const shader_edit *edits = shader_editor_edits(owner->editor, &count);
-    size_t most = 1;
+/* Moves those that pass the test to the front, and returns their count. */
+static int gather(edit_trial *trials, int count, bool (*test)(const edit_trial *)) {
+    int gathered = 0;
     for (int i = 0; i < count; i++) {
-        most += ladder_of(&edits[i]).count;
-    }
-    *list = (trial_list){
-        search, owner,
-        .reaches = calloc((size_t)shader_editor_statement_count(owner->editor) + 1, sizeof(float)),
-        .trials = malloc(most * sizeof(edit_trial))};
-    list->stand = trial_list_propose(list);
-    if (!search_has_memory(search, list->reaches && list->trials) || !list->stand) {
-        return;
-    }
-    find_reaches(list, edits, count);
-    for (const shader_edit *edit = edits; edit < edits + count; edit++) {
-        if (edit->kind < EDIT_DISTURBANCE && fabsf(list->reaches[edit->statement]) >= LEAST_REACH) {
-            add_trials(list, edit);
+        if (test(&trials[i])) {
+            const edit_trial passed = trials[i];
+            trials[i] = trials[gathered];
+            trials[gathered++] = passed;
         }
     }
-    qsort(list->trials, (size_t)list->count, sizeof *list->trials, cheaper_first);
+    return gathered;
 }
 
-void trial_list_close(trial_list *list) {
-    candidate_free(list->stand);
-    free(list->reaches);
-    free(list->trials);
-    asset_release(list->owner);
+/* A turn has few pixels, and may have been lucky. */
+static void see_best_again(const trial_list *list, edit_trial *trials, int count) {
+    int statements[MOST_SEEN_AGAIN];
+    int seen_again = 0;
+    qsort(trials, (size_t)count, sizeof *trials, better_first);
+    for (edit_trial *one = trials; one < trials + count; one++) {
+        int before = 0;
+        for (int i = 0; i < seen_again; i++) {
+            before += statements[i] == one->listed->statement;
+        }
+        if (one->seen.gain > PROMISING && seen_again < MOST_SEEN_AGAIN &&
+            (before < SEEN_AGAIN_OF_A_STATEMENT || seen_again < MOST_SEEN_AGAIN / 4)) {
+            statements[seen_again++] = one->listed->statement;
+            see_alone(list, one);
+        } else {
+            one->seen.gain = 0;
+            note_lead(list, one);
+        }
+    }
+}
+
+static void screen_in_turn(const trial_list *list, edit_trial *trials, int count) {
+    const int most_turns =
+        min_int(list->search->look->wrong_count / WRONG_PIXELS_OF_A_TURN, MOST_TURNS);
+    if (count > 4 * MANY_TRIALS && most_turns > 3 * USUAL_TURNS / 2) {
+        see_in_turn(list, trials, count, most_turns);
+        count = thin_out(trials, count);
+    }
+    see_in_turn(list, trials, count, USUAL_TURNS);
+    approach_numbers(list, trials, count);
+    see_best_again(list, trials, count);
+}
+
+static bool is_long_shot(const edit_trial *one) {
+    return one->cost > COST_OF_A_LONG_SHOT && !one->listed->rewriting;
+}
+
+/* Returns how many of them, from the first, are worth a whole glance. */
+static int glimpse_at(const trial_list *list, edit_trial *trials, int count) {
+    cause_search *search = list->search;
+    glance *glimpse = search_narrow_glance(search, PATCHES_OF_A_GLIMPSE);
+    for (edit_trial *one = trials; glimpse && one < trials + count; one++) {
+        const shader_edit edit = edit_of(one);
+        one->seen = glance_at_edit(list, glimpse, &edit);
+        one->rough_gain = one->seen.gain;
+    }
+    glance_free(glimpse);
+    return thin_out(trials, count);
+}
+
+static void screen_one_by_one(const trial_list *list, edit_trial *trials, int count) {
+    const int long_shots = gather(trials, count, is_long_shot);
+    const int kept = long_shots > MANY_TRIALS ? glimpse_at(list, trials, long_shots) : long_shots;
+    for (int i = 0; i < count; i++) {
+        if (i < kept || i >= long_shots) {
+            see_alone(list, &trials[i]);
+        }
+    }
+    approach_numbers(list, trials, count);
+}
+
+void screen_trials(const trial_list *list, edit_trial *trials, int count) {
+    const int in_turn = gather(trials, count, takes_turns);
+    screen_in_turn(list, trials, in_turn);
+    screen_one_by_one(list, trials + in_turn, count - in_turn);
+    qsort(trials, (size_t)count, sizeof *trials, better_first);
 }

@@ -66,14 +66,17 @@ void glance_free(glance *look) {
     }
 }
 
-static pixel_walk walk_patches(const glance *look) {
-    return walk_regions(look->patches, look->patch_count, look->capture->width);
+static int largest_of(const int difference[3]) {
+    return max_int(abs(difference[0]), max_int(abs(difference[1]), abs(difference[2])));
 }
 
 void glance_set_base(glance *look, const canvas *drawn) {
     int count = 0;
-    for (pixel_walk at = walk_patches(look); walk_on(&at);) {
-        pixel_difference(look->capture, drawn, at.index, look->base[count++]);
+    look->wrong_count = 0;
+    for (pixel_walk at = walk_glance(look); walk_on(&at); count++) {
+        pixel_difference(look->capture, drawn, at.index, look->base[count]);
+        look->wrong_count +=
+            !look->capture->color[at.index].ignored && largest_of(look->base[count]) > STRAY_GAP;
     }
     look->base_misfit = glance_score(look, drawn).sharp;
 }
@@ -87,10 +90,6 @@ typedef struct {
     int counts[2], changed[2]; /* right, and wrong */
     float error, change, both; /* sums of products */
 } impression_sums;
-
-static int largest_of(const int difference[3]) {
-    return max_int(abs(difference[0]), max_int(abs(difference[1]), abs(difference[2])));
-}
 
 static void add_pixel(const int before[3], const int after[3], impression_sums *sums) {
     const int change[3] = {before[0] - after[0], before[1] - after[1], before[2] - after[2]};
@@ -121,9 +120,10 @@ static impression impression_of(const impression_sums *sums) {
 void glance_impressions(const glance *look, const canvas *drawn, int turns, bool is_bottom_up,
                         impression *seen) {
     const captured_frame *capture = look->capture;
-    impression_sums sums[MOST_TURNS] = {0};
+    impression_sums sums[MOST_TURNS];
+    memset(sums, 0, (size_t)turns * sizeof *sums);
     int count = 0;
-    for (pixel_walk at = walk_patches(look); walk_on(&at); count++) {
+    for (pixel_walk at = walk_glance(look); walk_on(&at); count++) {
         if (!capture->color[at.index].ignored) {
             int after[3];
             pixel_difference(capture, drawn, at.index, after);
@@ -134,4 +134,37 @@ void glance_impressions(const glance *look, const canvas *drawn, int turns, bool
     for (int i = 0; i < turns; i++) {
         seen[i] = impression_of(&sums[i]);
     }
+}
+
+void glance_keep_least(const glance *look, const canvas *drawn, bool is_started,
+                       cell_misfits *least) {
+    const captured_frame *capture = look->capture;
+    int count = 0;
+    for (int patch = 0; patch < look->patch_count; patch++) {
+        uint32_t before[4] = {0};
+        uint32_t after[4] = {0};
+        for (pixel_walk at = walk_regions(&look->patches[patch], 1, capture->width); walk_on(&at);
+             count++) {
+            const int quarter = at.x / CELL_SIDE % 2 + at.y / CELL_SIDE % 2 * 2;
+            int difference[3];
+            if (!capture->color[at.index].ignored) {
+                pixel_difference(capture, drawn, at.index, difference);
+                after[quarter] += pixel_penalty(difference);
+                before[quarter] += is_started ? 0 : pixel_penalty(look->base[count]);
+            }
+        }
+        for (int i = 0; i < 4; i++) {
+            const uint32_t known = is_started ? least->cells[patch][i] : before[i];
+            least->cells[patch][i] = after[i] < known ? after[i] : known;
+        }
+    }
+}
+
+float glance_gain_of_cells(const glance *look, const cell_misfits *least) {
+    double sum = 0;
+    for (int patch = 0; patch < look->patch_count; patch++) {
+        const uint32_t *cells = least->cells[patch];
+        sum += cells[0] + cells[1] + cells[2] + cells[3];
+    }
+    return (float)(1 - sum / ROUGH_OCTAVE / fmax(look->base_misfit, 1));
 }

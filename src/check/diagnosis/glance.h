@@ -4,6 +4,7 @@
 #define CHECK_DIAGNOSIS_GLANCE_H
 
 #include "check/diagnosis/score.h"
+#include "check/pixel_walk.h"
 
 enum { MOST_PATCHES = 48, MOST_GLANCED = MOST_PATCHES * PATCH_SIDE * PATCH_SIDE };
 
@@ -14,7 +15,12 @@ typedef struct {
     cell_set cells;            /* the same, to draw */
     int base[MOST_GLANCED][3]; /* each pixel's difference from the capture, before any guess */
     double base_misfit;
+    int wrong_count; /* of those pixels */
 } glance;
+
+static inline pixel_walk walk_glance(const glance *look) {
+    return walk_regions(look->patches, look->patch_count, look->capture->width);
+}
 
 static inline int patch_at(const captured_frame *capture, int x, int y) {
     return y / PATCH_SIDE * ((capture->width + PATCH_SIDE - 1) / PATCH_SIDE) + x / PATCH_SIDE;
@@ -47,10 +53,20 @@ typedef struct {
     float likeness, multiple;
 } impression;
 
-enum { MOST_TURNS = 40 };
+enum { MOST_TURNS = 240 };
 
 /* With several turns, each has the pixels that edit_at_pixel gives it. */
 void glance_impressions(const glance *look, const canvas *drawn, int turns, bool is_bottom_up,
                         impression *seen);
+
+/* For each quarter of each patch. */
+typedef struct {
+    uint32_t cells[MOST_PATCHES][4];
+} cell_misfits;
+
+/* Lowers each to the drawing's. Unless `is_started`, they start as the base's. */
+void glance_keep_least(const glance *look, const canvas *drawn, bool is_started,
+                       cell_misfits *least);
+float glance_gain_of_cells(const glance *look, const cell_misfits *least);
 
 #endif

@@ -16,8 +16,15 @@
 /* Edits that cost this much more than the answer are still worth listing, if they fit as well. */
 #define COST_OF_A_TIE 1.0
 #define COST_OF_A_BETTER_FIT 2.5 /* where the answer passes, but is not exact */
+/* Dearer ones are looked for only among the answer's neighbours. */
+#define COST_OF_ANY_TIE 7.0
+#define COST_OF_ANY_FIT 8.6
+#define COST_OF_ANY_ONE_EDIT 10.2 /* where the answer takes several */
 #define COST_OF_A_COMMON_SLIP 5.05f
 #define COST_OF_A_RARE_SLIP 6.05f
+
+/* Of the work. */
+#define SHARE_BEFORE_RARE_EDITS 0.4
 
 /* A value of two or three digits costs no more than this. */
 #define PLAIN_COST 9.0
@@ -50,9 +57,13 @@ static bool has_no_double(cause_search *search) {
            is_settled(search, answer->field.kind == SETTING_TIME ? PARAMETER_COST : PLAIN_COST);
 }
 
-static void fit_other_settings(round_of_search *work, effort how_hard) {
+/* It stops once that share of the work is done. The likely effort goes on where it stopped. */
+static void fit_other_settings(round_of_search *work, effort how_hard, double share) {
     cause_search *search = &work->search;
-    for (int i = how_hard == EFFORT_LIKELY ? VIEW_SETTINGS : 0; i < work->setting_count; i++) {
+    const int first = how_hard == EFFORT_LIKELY ? max_int(work->settings_fitted, VIEW_SETTINGS) : 0;
+    for (int i = first;
+         i < work->setting_count && search->meter->done < share * search->meter->limit; i++) {
+        work->settings_fitted = max_int(work->settings_fitted, i + 1);
         const bool is_less_likely = i > 0 &&
                                     work->settings[i].cost >= work->settings[i - 1].cost + 0.5 &&
                                     i > VIEW_SETTINGS;
@@ -112,7 +123,7 @@ static bool find_smoothing(smoothing *found, cause_search *search) {
 }
 
 static double gain_of_edit(const round_of_search *work) {
-    return finalist_gain(&work->edits, edit_search_leader(&work->edits));
+    return leading_gain(&work->edits.best);
 }
 
 /* A real GPU leaves some misfit whatever the edit, and only a verdict can tell that from more. */
@@ -120,7 +131,7 @@ static bool has_answering_edit(round_of_search *work) {
     if (gain_of_edit(work) < PROMISING_EDIT) {
         return false;
     }
-    edit_search_submit(&work->edits);
+    submit_leader(&work->edits.best);
     if (gain_of_edit(work) >= EXACT_GAIN) {
         return true;
     }
@@ -128,19 +139,33 @@ static bool has_answering_edit(round_of_search *work) {
     return answer && answer->owner && shortlist_explains_all(&work->search, answer);
 }
 
-/* A value of zero takes a term away, as any number of slips may. Unless the capture pins it down,
- * it is no likelier than they are. */
-static bool doubt_loose_zero(cause_search *search) {
+/* A value of zero takes a term away, as any number of slips may; and in the user's own text, so may
+ * one that is merely far enough off. Unless the capture pins it down, it is no likelier than they.
+ */
+static bool doubt_loose_value(cause_search *search) {
     candidate *answer = shortlist_answer(search);
-    if (!answer || answer->field.kind != SETTING_PARAMETER || answer->field.count != 1 ||
-        answer->field.is_switch || answer->field.is_whole || answer->value[0] != 0) {
+    if (!answer || answer->field.kind != SETTING_PARAMETER || answer->field.is_switch ||
+        answer->field.is_whole) {
         return false;
     }
-    const double near =
-        setting_score(search, answer, (double[4]){answer->field.expected[0] / 5}).sharp;
-    (void)candidate_set_value(answer, (double[4]){0});
-    const bool is_loose = near <= answer->misfit + search_slack(search, answer->misfit);
-    answer->cost = is_loose ? PLAIN_COST : answer->cost;
+    const bool is_zero = answer->field.count == 1 && answer->value[0] == 0;
+    if (!is_zero && !answer->world->objects[answer->field.object].text) {
+        return false;
+    }
+    double fitted[4];
+    double other[4];
+    for (int i = 0; i < 4; i++) {
+        fitted[i] = answer->value[i];
+        other[i] = fitted[i] + (answer->field.expected[i] - fitted[i]) * (is_zero ? 0.2 : -1);
+    }
+    const double misfit = setting_score(search, answer, other).sharp;
+    bool is_loose = false;
+    for (int i = 0; i < answer->field.count; i++) {
+        is_loose |= answer->value[i] != fitted[i]; /* its range may have held it back */
+    }
+    is_loose &= misfit <= answer->misfit + search_slack(search, answer->misfit);
+    (void)candidate_set_value(answer, fitted);
+    answer->cost = is_loose ? fmax(answer->cost, PLAIN_COST) : answer->cost;
     return is_loose;
 }
 
@@ -153,9 +178,18 @@ static bool try_edits(round_of_search *work, double most_cost) {
     for (;;) {
         const double margin =
             gain_of_edit(work) >= EXACT_GAIN ? COST_OF_A_TIE : COST_OF_A_BETTER_FIT;
-        const double limit = has_answer ? edit_search_leader(edits)->edit.cost + margin : most_cost;
+        const double enough = has_answer && leading_finalist(&edits->best)->edit.under
+                                  ? COST_OF_ANY_ONE_EDIT
+                              : gain_of_edit(work) >= EXACT_GAIN ? COST_OF_ANY_TIE
+                                                                 : COST_OF_ANY_FIT;
+        const double limit = has_answer
+                                 ? fmin(leading_finalist(&edits->best)->edit.cost + margin, enough)
+                                 : most_cost;
         if (edit_search_next_cost(edits) >= limit) {
-            return has_answer;
+            if (has_answer) {
+                edit_search_try_neighbours(edits);
+            }
+            return has_answer && has_answering_edit(work);
         }
         edit_search_run_wave(edits, limit);
         has_answer = has_answering_edit(work);
@@ -166,7 +200,7 @@ static void try_remaining_edits(round_of_search *work) {
     cause_search *search = &work->search;
     const candidate *answer = is_settled(search, INFINITY) ? shortlist_answer(search) : NULL;
     try_edits(work, answer && !answer->owner ? answer->cost + COST_OF_A_TIE / 2 : INFINITY);
-    edit_search_submit(&work->edits);
+    submit_leader(&work->edits.best);
 }
 
 /* A uniform may do all that an edit does. */
@@ -192,16 +226,17 @@ static bool has_text(const scene *world) {
 /* An answer that is dear may be an alias of a plain one that the ladder missed. */
 static void sweep_settings(round_of_search *work) {
     const candidate *answer = shortlist_answer(&work->search);
-    if (work->is_first &&
-        (answer ? answer->cost > PLAIN_COST : !shortlist_sure_part(&work->search))) {
-        fit_other_settings(work, EFFORT_THOROUGH);
+    if (work->is_first && !work->wants_exact &&
+        (answer ? answer->cost > PLAIN_COST && !answer->owner
+                : !shortlist_sure_part(&work->search))) {
+        fit_other_settings(work, EFFORT_THOROUGH, 1);
     }
 }
 
 /* What else may draw the same frame as an edit that answers. */
 static void try_rivals(round_of_search *work) {
     cause_search *search = &work->search;
-    const finalist *leader = edit_search_leader(&work->edits);
+    const finalist *leader = leading_finalist(&work->edits.best);
     const suspect *owner = leader->list->owner;
     search->wants_only_rivals = true;
     search->is_rough = passes_without(&owner->world->objects[owner->object]) != 0;
@@ -236,18 +271,21 @@ static bool has_likely_edit(round_of_search *work) {
 }
 
 static void search_own_text(round_of_search *work) {
-    fit_other_settings(work, EFFORT_LIKELY);
-    doubt_loose_zero(&work->search);
+    fit_other_settings(work, EFFORT_LIKELY, SHARE_BEFORE_RARE_EDITS);
+    doubt_loose_value(&work->search);
     try_remaining_edits(work);
+    if (!is_settled(&work->search, INFINITY)) {
+        fit_other_settings(work, EFFORT_LIKELY, 1);
+    }
     sweep_settings(work);
 }
 
 /* The port of a built-in stage may read nothing like its twin, so any value comes first. */
 static void search_values_first(round_of_search *work) {
-    fit_other_settings(work, EFFORT_LIKELY);
+    fit_other_settings(work, EFFORT_LIKELY, 1);
     sweep_settings(work);
     if (work->is_base_sure &&
-        (doubt_loose_zero(&work->search) || !is_settled(&work->search, INFINITY))) {
+        (doubt_loose_value(&work->search) || !is_settled(&work->search, INFINITY))) {
         try_remaining_edits(work);
     }
 }
@@ -271,7 +309,7 @@ static bool has_quick_answer(round_of_search *work) {
 
 void search_for_answer(round_of_search *work) {
     cause_search *search = &work->search;
-    work->edits.search = search;
+    work->edits.search = work->edits.best.search = search;
     work->setting_count = list_settings(search, work->settings);
     const bool edits_own_text = work->is_base_sure && has_text(search->base->world);
     if ((edits_own_text && (is_just_late(work) || has_likely_edit(work))) ||
@@ -296,7 +334,7 @@ void search_for_answer(round_of_search *work) {
         retry_on_reference_gpu(work);
     }
     if (!shortlist_answer(search)) {
-        if (find_smoothing(&work->smoothed, search)) {
+        if (!work->wants_exact && find_smoothing(&work->smoothed, search)) {
             return;
         }
     } else if (!edits_own_text && has_no_double(search)) {

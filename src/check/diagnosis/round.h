@@ -20,11 +20,13 @@ typedef struct {
     bool is_first;     /* no mistake is assumed yet */
     bool is_base_sure; /* none that is assumed is a guess, on top of which some edit would help */
     bool has_moved;    /* the outlines or the depth say so */
+    bool wants_exact;  /* an answer, or nothing */
     smoothing smoothed;
     edit_search edits;
     setting settings[MOST_SETTINGS];
     bool has_reach[MOST_SETTINGS];
     int setting_count;
+    int settings_fitted; /* of those, from the first, with the likely effort */
 } round_of_search;
 
 /* The search must be open. The answer, if there is one, is then on its shortlist. */

@@ -8,8 +8,11 @@ enum { SAMPLE_TILES = 6, FEW_PATCHES = MOST_PATCHES / 3, HEAVY_TRIANGLES = 40000
 /* What a drawing counts for, by its measured times. */
 #define WORK_OF_A_PASS 0.4
 #define WORK_OF_COMPILING 20.0
+#define WORK_OF_AN_EDIT 0.02
 #define WORK_OF_A_DEAR_GLANCE 3.0
-enum { VERTICES_OF_A_GLANCE = 25000, PIXELS_OF_A_GLANCE = 10000 };
+enum { VERTICES_OF_A_GLANCE = 25000, PIXELS_OF_A_GLANCE = 10000, OBJECTS_OF_A_GLANCE = 100 };
+/* A shader's operations. */
+enum { PLANNED_OF_A_GLANCE = 5000, RUN_OF_A_GLANCE = 60000000 };
 
 /* Less than this is chance, or another mistake seen from afar. */
 #define LEAST_GAIN 0.04
@@ -146,12 +149,29 @@ static canvas scratch_of(const comparison *compared) {
                     compared->capture->has_color ? NULL : compared->scratch.depth};
 }
 
-static double work_of(const frame_statistics *drawn) {
+/* Of the largest of the scene's shaders; 0 if it has none. */
+static double size_of_text(const scene *world, shader_half half) {
+    int size = 0;
+    for (const scene_object *one = world->objects; one < world->objects + world->object_count;
+         one++) {
+        size = one->text ? max_int(size, shader_size(one->text->program, half)) : size;
+    }
+    return size;
+}
+
+static double work_of(const scene *world, const frame_statistics *drawn) {
+    const double of_vertex = size_of_text(world, VERTEX_HALF);
+    const double of_pixel = size_of_text(world, FRAGMENT_HALF);
+    const double of_pass = WORK_OF_A_PASS + (double)world->object_count / OBJECTS_OF_A_GLANCE +
+                           (of_vertex + of_pixel) / PLANNED_OF_A_GLANCE;
     double work = 0;
     for (const pass_statistics *one = drawn->passes; one < drawn->passes + drawn->pass_count;
          one++) {
-        work += WORK_OF_A_PASS + (double)one->counts.vertices_shaded / VERTICES_OF_A_GLANCE +
-                (double)one->counts.pixels_shaded / PIXELS_OF_A_GLANCE;
+        const double vertices = (double)one->counts.vertices_shaded;
+        const double pixels = (double)one->counts.pixels_shaded;
+        work += of_pass + (of_vertex > 0
+                               ? (vertices * of_vertex + pixels * of_pixel) / RUN_OF_A_GLANCE
+                               : vertices / VERTICES_OF_A_GLANCE + pixels / PIXELS_OF_A_GLANCE);
     }
     return work;
 }
@@ -180,7 +200,7 @@ static bool draw(cause_search *search, const candidate *guess, drawing order,
         search->has_failed |= compared->error->status == TIDE_ERROR_MEMORY || guess == search->base;
         return false;
     }
-    search->last_work = work_of(&drawn);
+    search->last_work = work_of(guess->world, &drawn);
     count_work(search->meter, search->last_work);
     return true;
 }
@@ -255,6 +275,59 @@ bool search_draw_glance(cause_search *search, const candidate *guess, const glan
                 &drawn);
 }
 
+glance *search_take_glance(cause_search *search, const float *weights, int patches) {
+    const comparison *compared = search->compared;
+    glance *look = calloc(1, sizeof *look);
+    search->has_failed = search->has_failed || !search_has_memory(search, weights && look) ||
+                         !glance_create(look, compared->capture, &compared->blocks, weights,
+                                        patches, compared->error);
+    if (search->has_failed || !search_draw_glance(search, search->base, look)) {
+        glance_free(look);
+        return NULL;
+    }
+    glance_set_base(look, &compared->scratch);
+    return look;
+}
+
+void search_aim_glance(cause_search *search, const candidate *guess) {
+    const captured_frame *capture = search->compared->capture;
+    const pixel_region whole = {0, 0, capture->width, capture->height};
+    const double misfit = search_score_frame(search, guess) * ROUGH_OCTAVE;
+    float *weights = calloc((size_t)count_patches(capture), sizeof *weights);
+    for (pixel_walk at = walk_regions(&whole, 1, capture->width); weights && walk_on(&at);) {
+        int difference[3];
+        if (!capture->color[at.index].ignored) {
+            pixel_difference(capture, &search->compared->scratch, at.index, difference);
+            weights[patch_at(capture, at.x, at.y)] += (float)(pixel_penalty(difference) / misfit);
+        }
+    }
+    const int count = search->look->patch_count;
+    for (const pixel_region *old = search->look->patches;
+         weights && old < search->look->patches + count; old++) {
+        weights[patch_at(capture, old->left, old->top)] += 1 / (float)count;
+    }
+    glance *aimed = search_take_glance(search, weights, count);
+    free(weights);
+    if (aimed) {
+        glance_free(search->look);
+        search->look = aimed;
+    }
+}
+
+glance *search_narrow_glance(cause_search *search, int patches) {
+    const glance *look = search->look;
+    float *weights = calloc((size_t)count_patches(look->capture), sizeof *weights);
+    int count = 0;
+    for (pixel_walk at = walk_glance(look); weights && walk_on(&at); count++) {
+        if (!look->capture->color[at.index].ignored) {
+            weights[patch_at(look->capture, at.x, at.y)] += (float)pixel_penalty(look->base[count]);
+        }
+    }
+    glance *narrow = search_take_glance(search, weights, patches);
+    free(weights);
+    return narrow;
+}
+
 score search_glance(cause_search *search, const candidate *guess) {
     if (!search_draw_glance(search, guess, search->look)) {
         return no_fit;
@@ -283,7 +356,7 @@ bool search_edit(cause_search *search, candidate *guess, const shader_edit *edit
         moves_nothing &= !(edits[i].reaches & REACHES_POSITION);
     }
     guess->edit = *edits;
-    count_work(search->meter, edits->rewriting ? WORK_OF_COMPILING : 0);
+    count_work(search->meter, edits->rewriting ? WORK_OF_COMPILING : WORK_OF_AN_EDIT * count);
     guess->same_passes = passes_without(&owner->world->objects[owner->object]) |
                          (moves_nothing ? KEPT_SHADOW_MAP : 0U);
     if (!suspect_edit(owner, edits, count, mixture, guess->world, error)) {

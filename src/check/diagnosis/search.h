@@ -74,6 +74,13 @@ double search_score_frame(cause_search *search, const candidate *guess);
 /* Into the comparison's scratch. False if it cannot be drawn. */
 bool search_draw_glance(cause_search *search, const candidate *guess, const glance *look);
 
+/* A glance at patches of these weights, with its base set. Null if the search has failed. */
+glance *search_take_glance(cause_search *search, const float *weights, int patches);
+/* Makes half of its own glance of the pixels that the candidate leaves wrong. */
+void search_aim_glance(cause_search *search, const candidate *guess);
+/* At a few of its own glance's patches, where the base fits badly. */
+glance *search_narrow_glance(cause_search *search, int patches);
+
 /* Gives a suspect's candidate these edits. False if they are too much for a shader. */
 bool search_edit(cause_search *search, candidate *guess, const shader_edit *edits, int count,
                  edit_mixture mixture);

@@ -83,7 +83,7 @@ void try_shadow_mistakes(cause_search *search) {
     const stage_schema *tried[MOST_CASTERS] = {0};
     for (int k = 0, count = 0; k < search->object_count && count < MOST_CASTERS; k++) {
         const scene_object *object = &world->objects[search->objects[k]];
-        bool is_new = !(object->stage->traits & (STAGE_READS_SCREEN | STAGE_MIRRORS));
+        bool is_new = !is_reader(object->stage);
         for (int i = 0; i < count; i++) {
             is_new &= tried[i] != object->stage;
         }

@@ -110,13 +110,20 @@ bool suspect_edit(const suspect *owner, const shader_edit *edits, int count, edi
 }
 
 edit_description suspect_describe(const suspect *owner, const shader_edit *edit) {
-    text number = {0};
-    text_add(&number, "%.7g", edit->number);
-    if (!edit->is_whole && !strpbrk(text_string(&number), ".e")) {
-        text_add(&number, ".0");
+    text numbers[MOST_STACKED_EDITS] = {0};
+    const char *spelled[MOST_STACKED_EDITS] = {0};
+    int count = 0;
+    for (const shader_edit *one = edit; one; one = one->under, count++) {
+        text_add(&numbers[count], "%.7g", one->number);
+        if (!one->is_whole && !strpbrk(text_string(&numbers[count]), ".e")) {
+            text_add(&numbers[count], ".0");
+        }
+        spelled[count] = text_string(&numbers[count]);
     }
-    const edit_description told = edit_describe(owner->editor, edit, text_string(&number));
-    text_free(&number);
+    const edit_description told = edit_describe(owner->editor, edit, spelled);
+    for (int i = 0; i < count; i++) {
+        text_free(&numbers[i]);
+    }
     return told;
 }
 

@@ -24,7 +24,8 @@ typedef struct {
     builder build;
     value_id *map;
     const site_mark **latest;
-    value_id turn; /* which edit a pixel shows; NO_VALUE if it shows them all */
+    bool *is_edited; /* for each site */
+    value_id turn;   /* which edit a pixel shows; NO_VALUE if it shows them all */
     value_id zero, is_black;
     bool is_fragment;
     int loop_depth;
@@ -48,9 +49,12 @@ static void replace(half_copy *copy, value_id is_shown, const site_value *value,
     }
 }
 
+enum { IN_EVERY_TURN = -1 };
+
 static value_id shows_edit(half_copy *copy, int index) {
     builder *build = &copy->build;
-    return copy->turn ? OP2(EQUAL, copy->turn, FLOAT((float)index)) : emit_word(build, TRUE_WORD);
+    return copy->turn && index != IN_EVERY_TURN ? OP2(EQUAL, copy->turn, FLOAT((float)index))
+                                                : emit_word(build, TRUE_WORD);
 }
 
 static void unwrap(half_copy *copy, int index, const site_mark *mark, value_id *words) {
@@ -63,9 +67,8 @@ static void unwrap(half_copy *copy, int index, const site_mark *mark, value_id *
     }
 }
 
-static void apply_edit(half_copy *copy, int index, value_id *words) {
+static void apply_edit(half_copy *copy, const shader_edit *edit, int index, value_id *words) {
     builder *build = &copy->build;
-    const shader_edit *edit = &copy->job->edits[index];
     formula_setting setting = {
         copy->job->editor, build, copy->latest,
         copy->map,         edit,  .may_blacken = copy->is_fragment && copy->loop_depth == 0};
@@ -81,6 +84,19 @@ static void apply_edit(half_copy *copy, int index, value_id *words) {
     }
 }
 
+/* Each sees the values that those under it left. */
+static void apply_stack(half_copy *copy, const shader_edit *top, const site_mark *mark,
+                        value_id *words) {
+    if (!top) {
+        return;
+    }
+    apply_stack(copy, top->under, mark, words);
+    if (top->site == mark->site) {
+        apply_edit(copy, top, IN_EVERY_TURN, words);
+        memcpy(copy->map + mark->first, words, (size_t)shape_words(mark->shape) * sizeof *words);
+    }
+}
+
 static void copy_mark(half_copy *copy, const operation_list *from, const site_mark *mark) {
     const size_t count = (size_t)shape_words(mark->shape);
     value_id words[16] = {0};
@@ -90,9 +106,10 @@ static void copy_mark(half_copy *copy, const operation_list *from, const site_ma
     memcpy(copy->map + mark->first, words, count * sizeof *words);
     copy->latest[mark->site] = mark;
     copy->build.flags = 0;
-    for (int i = 0; i < copy->job->count; i++) {
+    apply_stack(copy, copy->job->count ? copy->job->edits->under : NULL, mark, words);
+    for (int i = 0; copy->is_edited[mark->site] && i < copy->job->count; i++) {
         if (copy->job->edits[i].site == mark->site) {
-            apply_edit(copy, i, words);
+            apply_edit(copy, &copy->job->edits[i], i, words);
         } else if (copy->job->edits[i].unwrapped_site == mark->site) {
             unwrap(copy, i, mark, words);
         }
@@ -133,7 +150,11 @@ static half_program edit_half(edit_job *job, shader_half half) {
     half_copy copy = {job, .map = TAKE(work, value_id, from->list.count),
                       .latest =
                           take_memory(work, sizeof(void *) * (size_t)job->editor->sites.count),
+                      .is_edited = TAKE(work, bool, job->editor->sites.count),
                       .is_fragment = half == FRAGMENT_HALF};
+    for (int i = 0; i < job->count; i++) {
+        copy.is_edited[job->edits[i].site] = copy.is_edited[job->edits[i].unwrapped_site] = true;
+    }
     builder *build = &copy.build;
     builder_start(build, work, from->list.count / 2);
     copy.zero = copy.is_black = INT(0);
@@ -167,7 +188,9 @@ static void edit_halves(void *argument) {
     job->result->memory = (workspace){.way_out = job->work.way_out, .error = job->work.error};
     unsigned reaches = 0;
     for (int i = 0; i < job->count; i++) {
-        reaches |= job->edits[i].reaches;
+        for (const shader_edit *edit = &job->edits[i]; edit; edit = edit->under) {
+            reaches |= edit->reaches;
+        }
     }
     for (shader_half half = 0; half < HALF_COUNT; half++) {
         const bool is_changed =

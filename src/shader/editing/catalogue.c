@@ -1,8 +1,8 @@
-/* The mistakes that people make in an expression, and how unlikely each is. */
+/* The mistakes that people are known to make in an expression, and how unlikely each is. They are
+ * tried first; mutations.c has the rest. */
 #include "shader/editing/editor.h"
 
 #include "base/maths.h"
-#include "base/system.h"
 
 #include <math.h>
 
@@ -72,7 +72,6 @@ static const rule assignment_rules[] = {
     OPERATOR("+= -= *= /= ", "$1 = $2", 3.9f),
     OPERATOR("*= = ", "$1 += $2", 4.5f),
     OPERATOR("+= -= = ", "$1 *= $2", 4.7f),
-    OPERATOR("= ", "$1 -= $2", 6.5f),
     {"= += -= *= /= ", 0, "$1", 3.3f, EDIT_OMISSION, "is left out"}};
 
 #define LOOKUPS "texture textureLod textureGrad texelFetch texture2D texture2DLod "
@@ -81,7 +80,6 @@ static const rule call_rules[] = {
     OPERATOR("sin ", "cos($1)", 3),
     OPERATOR("cos ", "sin($1)", 3),
     OPERATOR("tan ", "sin($1)", 4),
-    OPERATOR("sin cos ", "tan($1)", 6),
     OPERATOR("sin ", "sin(radians($1))", 6.5f),
     OPERATOR("cos ", "cos(radians($1))", 6.5f),
     OPERATOR("asin ", "acos($1)", 3),
@@ -119,11 +117,9 @@ static const rule call_rules[] = {
     OPERATOR("smoothstep ", "step($2, $3)", 4.5f),
     OPERATOR("smoothstep clamp ", "mix($1, $2, $3)", 4.5f),
     OPERATOR("mix clamp ", "smoothstep($1, $2, $3)", 4.5f),
-    OPERATOR("mix smoothstep ", "clamp($1, $2, $3)", 5.5f),
     OPERATOR("clamp ", "smoothstep($2, $3, $1)", 5),
     OPERATOR("clamp ", "max($1, $2)", 4),
     OPERATOR("clamp ", "min($1, $3)", 4),
-    OPERATOR("step ", "max($1, $2)", 6),
     OPERATOR("transpose ", "inverse($1)", 3.5f),
     OPERATOR("inverse ", "transpose($1)", 3.5f),
     OPERATOR(LOOKUPS, "pow($0, vec4(2.2))", 5),
@@ -157,25 +153,9 @@ static const rule general_rules[] = {
     ANY(IS_FLOATS | IS_OPERAND, "0.0", 6),
     ANY(IS_FLOATS | IS_STATEMENT, "1.0", 5.5f),
     ANY(IS_FLOATS | IS_OPERAND, "1.0", 6),
-    ANY(IS_FLOATS | IS_STATEMENT, "0.5", 6.8f),
-    ANY(IS_FLOATS | IS_OPERAND, "0.5", 7.5f),
     ANY(IS_FLOATS | IS_WHOLE, "abs($0)", 5.8f),
-    ANY(IS_FLOATS | IS_OPERAND, "abs($0)", 7),
     ANY(IS_FLOATS | IS_WHOLE, "clamp($0, 0.0, 1.0)", 5.8f),
-    ANY(IS_FLOATS | IS_OPERAND, "clamp($0, 0.0, 1.0)", 7.2f),
-    ANY(IS_FLOATS | IS_WHOLE, "max($0, 0.0)", 6.5f),
-    ANY(IS_FLOATS | IS_WHOLE, "fract($0)", 7),
-    ANY(IS_FLOATS | IS_WHOLE, "floor($0)", 7),
-    ANY(IS_FLOATS | IS_WHOLE, "sqrt($0)", 7),
-    ANY(IS_FLOATS | IS_WHOLE, "1.0 / $0", 7),
-    ANY(IS_FLOATS | IS_OPERAND, "$0 * $0", 6.8f),
-    ANY(IS_FLOATS | IS_WHOLE, "$0 * $0", 6.9f),
-    ANY(IS_FLOATS | IS_WHOLE, "$0 * 2.0 - 1.0", 6.5f),
-    ANY(IS_FLOATS | IS_WHOLE, "$0 * 0.5 + 0.5", 6.5f),
-    ANY(IS_FLOATS | IS_WHOLE | IS_VECTOR, "pow($0, vec3(2.2))", 7),
-    ANY(IS_FLOATS | IS_WHOLE | IS_VECTOR, "pow($0, vec3(1.0 / 2.2))", 7),
     ANY(IS_FLOATS | IS_WHOLE | IS_VECTOR, "normalize($0)", 5.8f),
-    ANY(IS_FLOATS | IS_OPERAND | IS_VECTOR, "normalize($0)", 7),
     ANY(IS_FLOATS | IS_VECTOR | IS_IN_PIXEL, "gl_FrontFacing ? $0 : -$0", 5),
     ANY(IS_FLOATS | IS_VECTOR | IS_WHOLE, "vec3(0.0, 1.0, 0.0)", 6),
     ANY(IS_INTEGER | IS_VARIED | IS_OPERAND | MAY_STEER_LOOP, "$0 + 1", 5),
@@ -185,12 +165,6 @@ static const rule general_rules[] = {
     ANY(IS_INTEGER | IS_VARIED | IS_OPERAND, "0", 5.5f),
     ANY(IS_MATRIX, "transpose($0)", 4),
     ANY(IS_MATRIX, "inverse($0)", 4.2f)};
-
-static bool is_literal(const expression *node) {
-    node = ungrouped(node);
-    return node->kind == EXPRESSION_UNARY ? is_literal(node->parts[0])
-                                          : node->head->kind == LEXEME_NUMBER;
-}
 
 static bool is_product(const expression *node) {
     return node->kind == EXPRESSION_BINARY && precedence_of(node->head) == PRODUCT_PRECEDENCE;
@@ -231,8 +205,7 @@ static unsigned traits_of(const shader_editor *editor, const site *place) {
     const expression *node = place->node;
     const statement *within = &editor->statements.items[place->statement];
     const bool is_operand = node->kind == EXPRESSION_ATOM || node->kind >= EXPRESSION_CALL;
-    const bool is_statement = !place->parent || (place->parent == within->root &&
-                                                 within->root->kind == EXPRESSION_ASSIGNMENT);
+    const bool is_statement = !place->parent || is_whole_value(editor, place);
     return traits_of_shape(place->example->shape) | traits_of_place(place) |
            (is_operand ? IS_OPERAND : 0U) | (is_literal(node) ? 0U : IS_VARIED) |
            (has_literal_factor(node) ? 0U : IS_UNSCALED) |
@@ -262,6 +235,7 @@ static bool steers_loop(const shader_editor *editor, const site *place) {
 static void apply_rules(edit_listing *list, const rule_set *set, const site *place) {
     const unsigned traits = traits_of(list->editor, place) | MAY_STEER_LOOP;
     const unsigned asked = steers_loop(list->editor, place) ? MAY_STEER_LOOP : 0;
+    const int peers = traits & (IS_MATRIX | IS_TRUTH) ? 0 : count_places_like(list->editor, place);
     size_t last = set->count;
     for (size_t i = 0; i < set->count; i++) {
         const rule *one = &set->rules[i];
@@ -271,6 +245,7 @@ static void apply_rules(edit_listing *list, const rule_set *set, const site *pla
             last = i;
             offer_edit(list,
                        (shader_edit){one->kind, one->cost, .site = place->node->site,
+                                     .peers = one->heads ? 0 : peers,
                                      .number = strstr(one->formula, "* #") != NULL,
                                      .formula = set->formulas[i], .predicate = one->predicate});
         }
@@ -287,7 +262,7 @@ static void offer_omission(edit_listing *list, int site_number, float cost, int 
 static void list_for_literal(edit_listing *list, const site *place) {
     const bool is_whole = place->example->shape.type != WORD_FLOAT;
     const int number = place->node->site;
-    const double value = system_read_number(place->node->head->text, NULL);
+    const double value = value_of_literal(place->node);
     if (!steers_loop(list->editor, place)) {
         offer_edit(list, (shader_edit){EDIT_NUMBER, 2.5f, .number = value, .is_whole = is_whole,
                                        .is_literal = true, .site = number,
@@ -445,12 +420,8 @@ void list_edits(shader_editor *editor) {
         read_rules(work, assignment_rules, COUNT_OF(assignment_rules)),
         read_rules(work, call_rules, COUNT_OF(call_rules)),
         read_rules(work, general_rules, COUNT_OF(general_rules))};
-    edit_listing list = {
-        editor, .examples = take_memory(work, (size_t)editor->sites.count * sizeof(void *))};
-    builder_start(&list.trial, work, 256);
-    for (int i = 1; i < editor->sites.count; i++) {
-        list.examples[i] = editor->sites.items[i].example;
-    }
+    edit_listing list;
+    start_listing(&list, editor, &editor->edits);
     for (int i = 1; i < editor->sites.count; i++) {
         const site *place = &editor->sites.items[i];
         if (place->reaches && i != place->node->site) {

@@ -15,8 +15,16 @@ typedef struct {
     const shader_editor *editor;
     const shader_edit *edit;
     const expression *node;
-    const char *number;
+    const shader_edit *stack[MOST_STACKED_EDITS]; /* that edit, and those under it */
+    const char *const *numbers;
 } description;
+
+/* Some of the text, its neighbours in the quotation, and a bit for each edit still to be made. */
+typedef struct {
+    const expression *node;
+    const lexeme *before, *after;
+    unsigned open;
+} passage;
 
 static void put_text(quotation *out, const char *text) {
     for (; *text && out->length < QUOTE_CAPACITY - 1; text++) {
@@ -45,24 +53,7 @@ static bool needs_brackets(const expression *node, const lexeme *before, const l
     }
     const int own = node->kind == EXPRESSION_BINARY ? precedence_of(node->head) : 0;
     return (before && (precedence_of(before) >= (own ? own : 1) || is_lexeme(before, "!"))) ||
-           precedence_of(after) > own || is_any_of(after, ". [ ");
-}
-
-static void put_placeholder(quotation *out, const description *in, const expression *formula,
-                            const lexeme *word) {
-    const long index = strtol(word->text + 1, NULL, 10);
-    if (*word->text == '#') {
-        put_text(out, in->number);
-        return;
-    }
-    const expression *node = *word->text == '@' ? in->editor->sites.items[index].node
-                             : index            ? in->node->parts[index - 1]
-                                                : in->node;
-    const bool has_brackets =
-        needs_brackets(node, word > formula->first ? word - 1 : NULL, word + 1);
-    put_text(out, has_brackets ? "(" : "");
-    put_span(out, node->first, node->last);
-    put_text(out, has_brackets ? ")" : "");
+           (after && (precedence_of(after) > own || is_any_of(after, ". [ ")));
 }
 
 /* A formula may name one of the text's variables, which a translator may have renamed. */
@@ -77,52 +68,116 @@ static const char *as_user_spells(const shader_editor *editor, const lexeme *wor
     return word->text;
 }
 
-static void put_formula(quotation *out, const description *in, const expression *formula) {
-    for (const lexeme *at = formula->first; at <= formula->last; at++) {
-        if (at > formula->first) {
-            put_space_before(out, at);
-        }
-        if (at->kind == LEXEME_PLACEHOLDER) {
-            put_placeholder(out, in, formula, at);
-        } else {
-            put_text(out, as_user_spells(in->editor, at));
-        }
-    }
-}
-
 static void put_vector_type(quotation *out, value_shape shape) {
     static const char *const names[] = {"vec", "ivec", "uvec", "bvec"};
     put_text(out, names[shape.type]);
     put_text(out, (char[]){(char)('0' + shape.rows), 0});
 }
 
-/* The context, with the edit made in it. */
-static void put_edited(quotation *out, const description *in, const expression *context) {
-    const shader_edit *edit = in->edit;
+static const expression *node_of(const description *in, int number) {
+    return in->editor->sites.items[number].node;
+}
+
+static const expression *replaced_by(const description *in, const shader_edit *edit) {
+    return edit->before ? edit->before : node_of(in, edit->site);
+}
+
+/* The widest open edit that starts at this lexeme of the passage, and of those the last made. */
+static int edit_at(const description *in, passage part, const lexeme *at) {
+    int found = -1;
+    for (int i = 0; part.open >> i; i++) {
+        const expression *node = replaced_by(in, in->stack[i]);
+        if (part.open >> i & 1 && node->first == at && node->last <= part.node->last &&
+            (found < 0 || node->last > replaced_by(in, in->stack[found])->last)) {
+            found = i;
+        }
+    }
+    return found;
+}
+
+static void put_passage(quotation *out, const description *in, passage part);
+
+static const expression *meant_by(const description *in, const shader_edit *edit,
+                                  const lexeme *placeholder) {
+    const int index = (int)strtol(placeholder->text + 1, NULL, 10);
+    if (*placeholder->text == '@') {
+        return node_of(in, index ? index : edit->other_site);
+    }
+    return index ? node_of(in, edit->site)->parts[index - 1] : node_of(in, edit->site);
+}
+
+/* `place` is what it stands for. */
+static void put_formula(quotation *out, const description *in, int index, passage place) {
+    const shader_edit *edit = in->stack[index];
     const expression *formula = edit->after ? edit->after : edit->formula;
-    const expression *node = edit->before ? edit->before : in->node;
-    const expression *other =
-        edit->swapped_site ? in->editor->sites.items[edit->swapped_site].node : NULL;
-    for (const lexeme *at = context->first; at <= context->last; at++) {
-        put_space_before(out, at);
-        if (at == node->first) {
-            const bool has_brackets =
-                edit->is_widened ||
-                (context != node && needs_brackets(formula, at - 1, node->last + 1));
-            if (edit->is_widened) {
-                put_vector_type(out, in->editor->sites.items[edit->site].example->shape);
-            }
-            put_text(out, has_brackets ? "(" : "");
-            put_formula(out, in, formula);
-            put_text(out, has_brackets ? ")" : "");
+    const bool has_brackets =
+        edit->is_widened || needs_brackets(formula, place.before, place.after);
+    if (edit->is_widened) {
+        put_vector_type(out, in->editor->sites.items[edit->site].example->shape);
+    }
+    put_text(out, has_brackets ? "(" : "");
+    for (const lexeme *at = formula->first; at <= formula->last; at++) {
+        if (at > formula->first) {
+            put_space_before(out, at);
+        }
+        if (at->kind != LEXEME_PLACEHOLDER || *at->text == '#') {
+            put_text(out, *at->text == '#' ? in->numbers[index] : as_user_spells(in->editor, at));
+            continue;
+        }
+        const lexeme *before = at > formula->first ? at - 1 : has_brackets ? NULL : place.before;
+        const lexeme *after = at < formula->last ? at + 1 : has_brackets ? NULL : place.after;
+        put_passage(out, in,
+                    (passage){meant_by(in, edit, at), before, after, place.open & ~(1U << index)});
+    }
+    put_text(out, has_brackets ? ")" : "");
+}
+
+/* The open edit that swaps two arguments, if this lexeme starts the earlier of them. */
+static const shader_edit *swap_at(const description *in, passage part, const lexeme *at) {
+    for (int i = 0; part.open >> i; i++) {
+        const shader_edit *edit = in->stack[i];
+        if (part.open >> i & 1 && edit->swapped_site &&
+            node_of(in, edit->swapped_site)->first == at &&
+            node_of(in, edit->site)->last <= part.node->last) {
+            return edit;
+        }
+    }
+    return NULL;
+}
+
+static void put_passage(quotation *out, const description *in, passage part) {
+    const expression *whole = part.node;
+    const int outermost = edit_at(in, part, whole->first);
+    const bool is_replaced =
+        outermost >= 0 && replaced_by(in, in->stack[outermost])->last == whole->last;
+    const bool has_brackets = !is_replaced && needs_brackets(whole, part.before, part.after);
+    put_text(out, has_brackets ? "(" : "");
+    for (const lexeme *at = whole->first; at <= whole->last; at++) {
+        if (at > whole->first) {
+            put_space_before(out, at);
+        }
+        const int index = edit_at(in, part, at);
+        const shader_edit *swap = swap_at(in, part, at);
+        if (swap) {
+            put_span(out, node_of(in, swap->site)->first, node_of(in, swap->site)->last);
+            at = node_of(in, swap->swapped_site)->last;
+        } else if (index >= 0) {
+            const expression *node = replaced_by(in, in->stack[index]);
+            const lexeme *before = at > whole->first ? at - 1 : has_brackets ? NULL : part.before;
+            const lexeme *after = node->last < whole->last ? node->last + 1
+                                  : has_brackets           ? NULL
+                                                           : part.after;
+            put_formula(out, in, index, (passage){node, before, after, part.open});
             at = node->last;
-        } else if (other && at == other->first) {
-            put_span(out, node->first, node->last);
-            at = other->last;
         } else {
             put_text(out, at->shown);
         }
     }
+    put_text(out, has_brackets ? ")" : "");
+}
+
+static bool holds(const expression *outer, const expression *inner) {
+    return outer->first <= inner->first && outer->last >= inner->last;
 }
 
 /* A name or a number alone could be any of several on its line. */
@@ -130,9 +185,18 @@ static const expression *context_of(const description *in) {
     const expression *parent = in->editor->sites.items[in->edit->site].parent;
     const bool is_short = parent && parent->last - parent->first < LONGEST_CONTEXT &&
                           in->node->kind == EXPRESSION_ATOM && !in->edit->predicate;
-    return in->edit->before                     ? in->edit->before
-           : is_short || in->edit->swapped_site ? parent
-                                                : in->node;
+    const expression *context = in->edit->before                     ? in->edit->before
+                                : is_short || in->edit->swapped_site ? parent
+                                                                     : in->node;
+    for (const shader_edit *edit = in->edit->under; edit; edit = edit->under) {
+        const expression *needed =
+            edit->swapped_site ? in->editor->sites.items[edit->site].parent : replaced_by(in, edit);
+        while (!holds(context, needed)) {
+            parent = context->site ? in->editor->sites.items[context->site].parent : NULL;
+            context = parent ? parent : in->editor->statements.items[edit->statement].root;
+        }
+    }
+    return context;
 }
 
 /* Leaves out what two long quotations share at either end, but for a little. */
@@ -179,8 +243,12 @@ static edit_description describe_rewriting(shader_line origin, const rewriting *
 }
 
 edit_description edit_describe(const shader_editor *editor, const shader_edit *edit,
-                               const char *number) {
-    const description in = {editor, edit, editor->sites.items[edit->site].node, number};
+                               const char *const *numbers) {
+    description in = {editor, edit, editor->sites.items[edit->site].node, .numbers = numbers};
+    int stacked = 0;
+    for (const shader_edit *one = edit; one; one = one->under) {
+        in.stack[stacked++] = one;
+    }
     const statement *within = &editor->statements.items[edit->statement];
     if (edit->rewriting) {
         return describe_rewriting(origin_of(editor, within, edit->rewriting->first),
@@ -196,7 +264,7 @@ edit_description edit_describe(const shader_editor *editor, const shader_edit *e
         put_span(&both[0], context->first, context->last);
     }
     if (!edit->predicate) {
-        put_edited(&both[1], &in, context);
+        put_passage(&both[1], &in, (passage){context, .open = (1U << stacked) - 1});
     }
     shorten(both);
     (void)snprintf(told.words, sizeof told.words, "`%.140s` %s%.140s%s%s", both[0].text,

@@ -162,6 +162,37 @@ static void survey_sites(shader_editor *editor, shader_half half) {
     }
 }
 
+static bool are_peers(const expression *a, const expression *b) {
+    return a->kind == b->kind &&
+           (a->kind == EXPRESSION_ATOM     ? a->head->kind == b->head->kind
+            : a->kind == EXPRESSION_MEMBER ? true
+                                           : is_lexeme(a->head, b->head->text));
+}
+
+/* Each site is counted with the first of its kind. */
+static void count_peers(shader_editor *editor) {
+    site *sites = editor->sites.items;
+    int *firsts = TAKE(&editor->work, int, editor->sites.count);
+    int *kinds = TAKE(&editor->work, int, editor->sites.count);
+    int kind_count = 0;
+    for (int i = 1; i < editor->sites.count; i++) {
+        int kind = 0;
+        while (kind < kind_count && !are_peers(sites[kinds[kind]].node, sites[i].node)) {
+            kind++;
+        }
+        kinds[kind] = kind < kind_count ? kinds[kind] : i;
+        kind_count += kind == kind_count;
+        firsts[i] = kinds[kind];
+        const bool is_open = is_open_to_change(editor, i);
+        sites[firsts[i]].peers += is_open;
+        editor->open_count += is_open;
+        editor->whole_count += is_open && is_whole_value(editor, &sites[i]);
+    }
+    for (int i = 1; i < editor->sites.count; i++) {
+        sites[i].peers = sites[firsts[i]].peers;
+    }
+}
+
 static void prepare(void *argument) {
     const editor_job *job = argument;
     shader_editor *editor = job->editor;
@@ -177,6 +208,7 @@ static void prepare(void *argument) {
     check_interface(editor);
     survey_sites(editor, VERTEX_HALF);
     survey_sites(editor, FRAGMENT_HALF);
+    count_peers(editor);
     parse_derived_functions(editor);
     list_edits(editor);
     list_rewritings(editor);
@@ -215,4 +247,56 @@ const shader_edit *shader_editor_edits(const shader_editor *editor, int *count) 
 
 int shader_editor_statement_count(const shader_editor *editor) {
     return editor->statements.count;
+}
+
+bool statement_is_on(const shader_editor *editor, int statement_index, const char *file, int line) {
+    const statement *one = &editor->statements.items[statement_index];
+    const shader_line first = origin_of(editor, one, one->root->first);
+    return strcmp(first.file, file) == 0 && line >= first.number &&
+           line <= origin_of(editor, one, one->root->last).number;
+}
+
+typedef struct {
+    shader_editor *editor;
+    const bool *is_wanted;
+    int statement;
+    const shader_edit *to_keep;
+    edit_list edits;
+} listing_job;
+
+static void list_more(void *argument) {
+    listing_job *job = argument;
+    workspace *work = &job->editor->work;
+    MAKE_ROOM(work, job->edits, MOST_STACKED_EDITS);
+    if (job->is_wanted) {
+        list_mutations(job->editor, job->is_wanted, &job->edits);
+    } else if (!job->to_keep) {
+        list_knobs(job->editor, job->statement, &job->edits);
+    }
+    for (const shader_edit *one = job->to_keep; one; one = one->under) {
+        shader_edit *copy = &job->edits.items[job->edits.count++];
+        *copy = *one;
+        copy->under = one->under ? copy + 1 : NULL;
+    }
+}
+
+static const shader_edit *run_listing(listing_job job, int *count, failure *error) {
+    const bool succeeded = workspace_run(&job.editor->work, list_more, &job, error);
+    *count = succeeded ? job.edits.count : 0;
+    return succeeded ? job.edits.items : NULL;
+}
+
+const shader_edit *shader_editor_mutations(shader_editor *editor, const bool *is_wanted, int *count,
+                                           failure *error) {
+    return run_listing((listing_job){editor, .is_wanted = is_wanted}, count, error);
+}
+
+const shader_edit *shader_editor_knobs(shader_editor *editor, int statement_index, int *count,
+                                       failure *error) {
+    return run_listing((listing_job){editor, .statement = statement_index}, count, error);
+}
+
+const shader_edit *shader_editor_keep(shader_editor *editor, const shader_edit *edit,
+                                      failure *error) {
+    return run_listing((listing_job){editor, .to_keep = edit}, &(int){0}, error);
 }

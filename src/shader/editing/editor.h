@@ -38,7 +38,10 @@ typedef struct {
     /* Once the marked text is compiled. Null if its code never runs. */
     const site_mark *example;
     unsigned reaches;
+    int peers; /* sites with the same function or operator, or names, or numbers */
 } site;
+
+typedef LIST_OF(shader_edit) edit_list;
 
 /* Other text in place of some lexemes, in or next to the edit's statement. */
 typedef struct rewriting {
@@ -55,7 +58,8 @@ struct shader_editor {
     lexeme *lexemes[HALF_COUNT];
     LIST_OF(statement) statements;
     LIST_OF(site) sites; /* from 1 */
-    LIST_OF(shader_edit) edits;
+    edit_list edits;
+    int open_count, whole_count; /* of the sites that can be changed, and the whole values */
     const expression *derived[MAX_DERIVED_FUNCTIONS];
     shader *marked;
     shader *unedited; /* an edit shares the half that it leaves alone */
@@ -64,6 +68,22 @@ struct shader_editor {
 static inline shader_line origin_of(const shader_editor *editor, const statement *within,
                                     const lexeme *word) {
     return editor->original->sources[within->half].lines.items[word->line].origin;
+}
+
+static inline bool is_taken_apart(const site *place) {
+    return place->parent && place->parent->kind == EXPRESSION_MEMBER;
+}
+
+/* All that is assigned, returned or tested. */
+static inline bool is_whole_value(const shader_editor *editor, const site *place) {
+    const expression *root = editor->statements.items[place->statement].root;
+    return !place->is_target &&
+           (root->kind == EXPRESSION_ASSIGNMENT ? place->parent == root : !place->parent);
+}
+
+/* For a slip that may befall any value. */
+static inline int count_places_like(const shader_editor *editor, const site *place) {
+    return is_whole_value(editor, place) ? editor->whole_count : editor->open_count;
 }
 
 /* statements.c */
@@ -106,18 +126,34 @@ site_value value_of_site(const formula_setting *in, int number);
 /* In the site's own shape. */
 site_value evaluate_edit(formula_setting *in);
 
-/* catalogue.c; and rearrangements.c and offer.c, below it */
+/* offer.c */
 typedef struct {
     shader_editor *editor;
+    edit_list *edits;
     builder trial;
     const site_mark **examples;
 } edit_listing;
 
-void list_edits(shader_editor *editor);
+void start_listing(edit_listing *list, shader_editor *editor, edit_list *edits);
 /* Drops it if its types do not fit. */
 void offer_edit(edit_listing *list, shader_edit edit);
 void offer_formula(edit_listing *list, int site_number, float cost, const char *formula);
+/* Puts the value for each `$` of the pattern, and widens a `{number}` to that many rows. */
+const char *spell_formula(workspace *work, const char *pattern, const char *value, int rows);
+bool is_literal(const expression *node);
+double value_of_literal(const expression *atom);
+/* It counts, and is an expression of the text, outside a loop's head. */
+bool is_open_to_change(const shader_editor *editor, int number);
 
+/* catalogue.c, mutations.c and knobs.c */
+void list_edits(shader_editor *editor);
+void list_mutations(shader_editor *editor, const bool *is_wanted, edit_list *edits);
+void list_knobs(shader_editor *editor, int statement_index, edit_list *edits);
+
+/* rearrangements.c */
+/* The variables in scope that statements nearby name, the nearest first. Returns how many. */
+int list_nearest_names(const shader_editor *editor, const site *place, const char **names,
+                       int most);
 void list_regroupings(edit_listing *list, const site *place);
 void list_other_components(edit_listing *list, const site *place);
 void list_other_targets(edit_listing *list, const statement *assignment);

@@ -38,6 +38,8 @@ static const struct {
                {"length", "sqrt(dot($1, $1))"},
                {"distance", "length($1 - $2)"},
                {"normalize", "$1 * inversesqrt(dot($1, $1))"},
+               {"cross", "$1.yzx * $2.zxy - $1.zxy * $2.yzx"},
+               {"reflect", "$1 - 2.0 * dot($2, $1) * $2"},
                {"half", "from_half(to_half($1))"}};
 
 _Static_assert(COUNT_OF(derived) <= MAX_DERIVED_FUNCTIONS, "the editor has room for each");
@@ -155,7 +157,9 @@ static site_value negation(builder *build, site_value truth) {
 
 static site_value binary(builder *build, const lexeme *head, const site_value x[2]) {
     if (is_any_of(head, "&& || ")) {
-        return each_component(build, *head->text == '&' ? OP_AND : OP_OR, WORD_BOOL, x, 2);
+        return x[0].shape.type != WORD_BOOL
+                   ? no_value
+                   : each_component(build, *head->text == '&' ? OP_AND : OP_OR, WORD_BOOL, x, 2);
     }
     if (is_any_of(head, "== != ")) {
         const site_value is_equal = on_floats(build, OP_EQUAL, WORD_BOOL, x, 2);
@@ -232,9 +236,29 @@ static site_value blacken(formula_setting *in, const site_value x[2]) {
 static site_value evaluate(formula_setting *in, const expression *node,
                            const site_value *arguments);
 
+/* GLSL lets a scalar stand for a vector only in some places. */
+static bool has_overload(const lexeme *name, const site_value *x, int count) {
+    const int first = x[1].shape.rows;
+    const int last = x[count].shape.rows;
+    if (count < 2 || *name->text == 'v' || *name->text == 'b') {
+        return true;
+    }
+    if (is_any_of(name, "step smoothstep ")) {
+        return first <= last && first == x[count - 1].shape.rows;
+    }
+    if (is_any_of(name, "min max mod fmod clamp ")) {
+        return last <= first && last == x[2].shape.rows;
+    }
+    const int least = is_any_of(name, "cross reflect ") ? 2 : 1;
+    return first == x[2].shape.rows && last <= first && first >= least;
+}
+
 /* `x` counts from 1, as placeholders do. */
 static site_value call(formula_setting *in, const lexeme *name, const site_value *x, int count) {
     builder *build = in->build;
+    if (!has_overload(name, x, count)) {
+        return no_value;
+    }
     for (size_t i = 0; i < COUNT_OF(primitives); i++) {
         if (is_lexeme(name, primitives[i].name) && count == primitives[i].argument_count) {
             return on_floats(build, primitives[i].code, WORD_FLOAT, x + 1, count);
@@ -281,7 +305,7 @@ static site_value named(const formula_setting *in, const lexeme *name) {
     for (const named_value *other = mark->others; other < mark->others + mark->other_count;
          other++) {
         if (is_lexeme(name, other->name)) {
-            site_value given = {.shape = mark->shape};
+            site_value given = {.shape = other->shape};
             for (int i = 0; i < shape_words(given.shape); i++) {
                 given.words[i] = mapped(in, other->words[i]);
             }
@@ -306,7 +330,7 @@ static site_value atom(const formula_setting *in, const lexeme *word, const site
     case '$':
         return arguments[index];
     case '@':
-        return value_of_site(in, (int)index);
+        return value_of_site(in, index ? (int)index : in->edit->other_site);
     case '#':
         return number_of(in->build, in->edit->number,
                          in->edit->is_whole ? arguments[0].shape.type : WORD_FLOAT);

@@ -31,8 +31,8 @@ static void surround(const text_marker *marker, const lexeme *first, const lexem
     *after = take_text(marker->work, "%s%s", or_empty(*after), closing);
 }
 
-static const char *opening_of(const text_marker *marker, int number, bool is_name) {
-    return take_text(marker->work, MARK_FUNCTION "(%d, ", mark_argument(number, is_name));
+static const char *opening_of(const text_marker *marker, int number, bool lists_others) {
+    return take_text(marker->work, MARK_FUNCTION "(%d, ", mark_argument(number, lists_others));
 }
 
 const char *plain_text(workspace *work, const lexeme *first, const lexeme *last) {
@@ -61,22 +61,25 @@ static void mark_assignment(const text_marker *marker, const expression *node) {
              "))");
 }
 
-static void mark_expression(const text_marker *marker, const expression *node) {
+/* At a name, and at the statement's whole value, any other name may come in. */
+static void mark_expression(const text_marker *marker, const expression *node, bool is_whole) {
     const bool is_assignment = node->kind == EXPRESSION_ASSIGNMENT;
     for (int i = is_assignment; i < node->part_count; i++) {
-        mark_expression(marker, node->parts[i]);
+        mark_expression(marker, node->parts[i],
+                        is_whole && (is_assignment || node->kind == EXPRESSION_GROUP));
     }
     if (node->site && is_assignment) {
         mark_assignment(marker, node);
     } else if (node->site && node->kind != EXPRESSION_GROUP) {
         const bool is_name = node->kind == EXPRESSION_ATOM && node->head->kind == LEXEME_NAME;
-        surround(marker, node->first, node->last, opening_of(marker, node->site, is_name), ")");
+        surround(marker, node->first, node->last,
+                 opening_of(marker, node->site, is_name || is_whole), ")");
     }
 }
 
 static void mark_statement(const text_marker *marker, const statement *one) {
     const expression *root = one->root;
-    mark_expression(marker, root);
+    mark_expression(marker, root, true);
     if (one->constness) {
         marker->changes[one->constness - marker->first].instead = "";
     }

@@ -168,11 +168,10 @@ static void list_swizzles(edit_listing *list, const site *place, const char *let
 }
 
 void list_other_components(edit_listing *list, const site *place) {
-    static const char *const formulas[][9] = {
-        {"$0.yx", "$0 * vec2(1.0, -1.0)", "vec2($0.x, 1.0 - $0.y)", "$0 * vec2(-1.0, 1.0)",
-         "vec2(1.0 - $0.x, $0.y)"},
-        {"$0.xzy", "$0.zyx", "$0 * vec3(1.0, -1.0, 1.0)", "$0 * vec3(1.0, 1.0, -1.0)", "$0.xxx",
-         "vec3($0.x, 0.0, 0.0)", "$0.yxz", "$0 * vec3(-1.0, 1.0, 1.0)", "$0 * vec3(0.0, 1.0, 0.0)"},
+    /* Where engines disagree: which axis is up, which way it points, and the order of colours. */
+    static const char *const formulas[][4] = {
+        {"$0.yx", "$0 * vec2(1.0, -1.0)", "vec2($0.x, 1.0 - $0.y)"},
+        {"$0.xzy", "$0.zyx", "$0 * vec3(1.0, -1.0, 1.0)", "$0 * vec3(1.0, 1.0, -1.0)"},
         {"$0.zyxw", "$0.xxxx"}};
     const expression *node = place->node;
     const value_shape shape = place->example->shape;
@@ -181,9 +180,8 @@ void list_other_components(edit_listing *list, const site *place) {
         list_swizzles(list, place, letters);
     }
     const bool is_operand = node->kind == EXPRESSION_ATOM || node->kind >= EXPRESSION_CALL;
-    const bool is_taken_apart = place->parent && place->parent->kind == EXPRESSION_MEMBER;
-    for (size_t i = 0; is_operand && !is_taken_apart && shape.rows > 1 && shape.columns == 1 &&
-                       i < COUNT_OF(*formulas) && formulas[shape.rows - 2][i];
+    for (size_t i = 0; is_operand && !is_taken_apart(place) && shape.rows > 1 &&
+                       shape.columns == 1 && i < COUNT_OF(*formulas) && formulas[shape.rows - 2][i];
          i++) {
         offer_formula(list, node->site, 5.3f + 0.25f * (float)i, formulas[shape.rows - 2][i]);
     }
@@ -275,7 +273,9 @@ void list_other_variables(edit_listing *list, const site *place) {
     const site_mark *mark = place->example;
     float *costs = TAKE(&list->editor->work, float, mark->other_count);
     for (int i = 0; i < mark->other_count; i++) {
-        costs[i] = cost_of_variable(list->editor, place, mark->others[i].name);
+        costs[i] = is_same_shape(mark->others[i].shape, mark->shape)
+                       ? cost_of_variable(list->editor, place, mark->others[i].name)
+                       : 0;
     }
     for (int i = 0; i < mark->other_count; i++) {
         int rank = 0;
@@ -286,6 +286,31 @@ void list_other_variables(edit_listing *list, const site *place) {
             offer_formula(list, place->node->site, costs[i], mark->others[i].name);
         }
     }
+}
+
+int list_nearest_names(const shader_editor *editor, const site *place, const char **names,
+                       int most) {
+    enum { MOST_NEAREST = 16 };
+    int distances[MOST_NEAREST];
+    int count = 0;
+    most = min_int(most, MOST_NEAREST);
+    for (int i = 0; i < place->example->other_count; i++) {
+        const char *name = place->example->others[i].name;
+        const int distance = distance_to(editor, place, name);
+        int at = count;
+        for (; at > 0 && distances[at - 1] > distance; at--) {
+            if (at < most) {
+                distances[at] = distances[at - 1];
+                names[at] = names[at - 1];
+            }
+        }
+        if (at < most && distance < INT32_MAX) {
+            distances[at] = distance;
+            names[at] = name;
+            count += count < most;
+        }
+    }
+    return count;
 }
 
 /* A line that was pasted from just above, and given only another name. */
@@ -320,6 +345,7 @@ void list_swapped_arguments(edit_listing *list, const site *place) {
             offer_edit(
                 list, (shader_edit){.cost = i == own - 1 ? 3.3f : 4.3f,
                                     .reaches = list->editor->sites.items[other].reaches,
+                                    .peers = list->editor->sites.items[call->site].peers,
                                     .site = place->node->site,
                                     .swapped_site = other,
                                     .formula = parse_formula(work, take_text(work, "@%d", other))});

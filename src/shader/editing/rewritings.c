@@ -39,6 +39,7 @@ static void offer(const rewriter *in, float cost, rewriting change) {
            (shader_edit){.cost = cost,
                          .statement = (int)(in->own - editor->statements.items),
                          .reaches = reaches,
+                         .peers = (int)(in->end - in->first),
                          .rewriting = copy_memory(&editor->work, &change, sizeof change)});
 }
 

@@ -11,8 +11,8 @@ typedef enum {
     LEXEME_NUMBER,
     LEXEME_SYMBOL,
     LEXEME_DIRECTIVE, /* a whole line */
-    /* Only in a formula: $0 is the edited site, and $1 its first part; @7 is site 7, and # is the
-     * edit's number. */
+    /* Only in a formula: $0 is the edited site, and $1 its first part; @7 is site 7, @0 the
+     * edit's other site, and # its number. */
     LEXEME_PLACEHOLDER
 } lexeme_kind;
 

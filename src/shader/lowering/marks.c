@@ -16,10 +16,14 @@ static value_shape shape_of(const data_type *type) {
     return (value_shape){is_value ? type->words / columns : 0, columns, type->scalar};
 }
 
-static void add_other(lowering *low, mark_record *record, uint32_t id, value_shape shape) {
+static void add_other(lowering *low, mark_record *record, uint32_t id, value_shape marked) {
     const spirv_id *entry = &low->ids[id];
     const pointer *held = entry->pointer;
-    if (!held || !entry->name || held->open_count || !is_same_shape(shape_of(held->type), shape)) {
+    if (!held || !entry->name || held->open_count) {
+        return;
+    }
+    const value_shape shape = shape_of(held->type);
+    if (!is_same_shape(shape, marked) && !is_same_shape(shape, (value_shape){1, 1, WORD_FLOAT})) {
         return;
     }
     const value_id *words =
@@ -34,7 +38,7 @@ static void add_other(lowering *low, mark_record *record, uint32_t id, value_sha
         record->kept_names[id] = take_text(kept, "%s", entry->name);
     }
     APPEND(low->work, record->others,
-           (named_value){record->kept_names[id],
+           (named_value){record->kept_names[id], shape,
                          copy_memory(kept, words, (size_t)shape_words(shape) * sizeof *words)});
 }
 

@@ -26,6 +26,7 @@ static inline bool is_same_shape(value_shape a, value_shape b) {
 
 typedef struct {
     const char *name;
+    value_shape shape;
     const value_id *words;
 } named_value;
 
@@ -34,7 +35,7 @@ typedef struct {
     int site;
     value_id first;
     value_shape shape;
-    const named_value *others; /* the variables of its shape, as they stand there */
+    const named_value *others; /* the variables of its shape, and floats, as they stand there */
     int other_count;
 } site_mark;
 

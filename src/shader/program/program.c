@@ -13,6 +13,10 @@ const shader_interface *shader_interface_of(const shader *program) {
     return &program->interface;
 }
 
+int shader_size(const shader *program, shader_half half) {
+    return program->halves[half].list.count;
+}
+
 int shader_line_count(const shader *program) {
     return program->line_count;
 }
