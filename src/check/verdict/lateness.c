@@ -100,6 +100,22 @@ static bool draw_later(comparison *compared, const variant *what, int parts,
     return succeeded;
 }
 
+/* A vertex that reads a texel's very edge flips with any change: of the time, but as well of a
+ * lookup's last bit. Then the faint rim of its patch, which needed no excuse, fits another time. */
+static bool count_mended_by_lookups(comparison *compared, const variant *what, size_t *most) {
+    for (int k = 0; k < 4 && (variant_features(what) & HAS_TEXTURES); k++) {
+        const drawing order = {what, compared->gpu,
+                               .errors.texel = {k & 1 ? 1 : -1, k & 2 ? 1 : -1},
+                               .blocks = &compared->blocks};
+        if (!draw_variant(compared->drawer, &order, &compared->scratch, compared->error)) {
+            return false;
+        }
+        const size_t mended = count_mended(compared, STEP_PARTS);
+        *most = mended > *most ? mended : *most;
+    }
+    return true;
+}
+
 bool find_lateness(comparison *compared, const variant *what) {
     outlier_list *list = &compared->outliers;
     const bool is_step_legal = time_error(what->world) > STEP / 4;
@@ -119,11 +135,13 @@ bool find_lateness(comparison *compared, const variant *what) {
         return false;
     }
     const size_t opposite = count_mended(compared, STEP_PARTS);
-    if (!draw_later(compared, what, parts, NULL)) {
+    size_t by_lookups = 0;
+    if (!count_mended_by_lookups(compared, what, &by_lookups) ||
+        !draw_later(compared, what, parts, NULL)) {
         return false;
     }
     const size_t mended = count_mended(compared, STEP_PARTS);
-    if (mended < LEAST_MENDED || mended < CLEAR_RATIO * opposite) {
+    if (mended < LEAST_MENDED + by_lookups || mended < CLEAR_RATIO * opposite) {
         return true;
     }
     for (outlier *one = list->items; one < list->items + list->count; one++) {
