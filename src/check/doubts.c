@@ -3,6 +3,7 @@
 #include "check/tolerance/sensitive_lines.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 enum {
     /* An object counts if it has one of this many of the frame's pixels, as does a mistake that
@@ -15,7 +16,9 @@ enum {
      * leaves comes to one in 200. */
     STRAY_SHARE = 32,
     NAMED_SHARE = 1000, /* of the frame; finding the lines costs more than the verdict */
-    SWAPPED = 8 * LEVEL /* as a mistake that must never pass */
+    /* Where surfaces fight, other trials flip the winner too, and depth ties take a third of the
+     * pixels. A line along which two surfaces cross has few such. */
+    TIE_SHARE = 8
 };
 
 typedef struct {
@@ -31,7 +34,7 @@ static bool is_undetermined(const judged_part *part, size_t i) {
 static bool is_swapped(const judged_part *part, size_t i) {
     const uint8_t mark = part->marks[i];
     return (mark == EXCUSE_EDGE || mark == EXCUSE_DEPTH_TIE || mark == EXCUSE_COMBINED) &&
-           levels_distance(part->capture.color[i], part->compared.reference.color[i]) > SWAPPED;
+           levels_distance(part->capture.color[i], part->compared.reference.color[i]) > PLAIN_GAP;
 }
 
 static bool tally_objects(const judged_part *part, object_tally *tallies) {
@@ -97,9 +100,52 @@ static bool may_lack_object(const judged_part *part, const finding *found, uint6
     return swapped * 10 > least * 9;
 }
 
-static bool weigh_pass(const judged_part *part, finding *found) {
+static bool differs_plainly(const judged_part *part, size_t i) {
+    return part->marks[i] < EXCUSE_COUNT &&
+           levels_distance(part->capture.color[i], comparison_expected(&part->compared)->color[i]) >
+               PLAIN_GAP;
+}
+
+/* Snapping tilts triangles too, and so swaps whole patches where an edge would move a line. */
+static bool has_lost_a_fight(const judged_part *part, const outlier *one) {
+    const int width = part->capture.width;
+    if (one->reason != EXCUSE_EDGE || one->x + 3 > width || one->y + 3 > part->capture.height) {
+        return one->reason == EXCUSE_DEPTH_TIE;
+    }
+    const pixel_region patch = {one->x, one->y, one->x + 3, one->y + 3};
+    bool is_whole = true;
+    for (pixel_walk at = walk_regions(&patch, 1, width); walk_on(&at);) {
+        is_whole &= differs_plainly(part, at.index);
+    }
+    return is_whole;
+}
+
+/* Any of those pixels may as well be a mistake's, which bent one surface a little. */
+static uint64_t count_fighting(const judged_part *part, uint64_t least) {
+    const outlier_list *list = &part->compared.outliers;
+    uint64_t lost = 0;
+    uint64_t plain = 0;
+    for (const outlier *one = list->items; one < list->items + list->count; one++) {
+        if (one->reason != MARK_SAME && differs_plainly(part, outlier_pixel(list, one))) {
+            plain++;
+            lost += has_lost_a_fight(part, one);
+        }
+    }
+    return plain >= least && lost * TIE_SHARE > plain ? plain : 0;
+}
+
+static void refuse_fight(uint64_t pixels, finding *found) {
+    found->verdict = TIDE_CANNOT_JUDGE;
+    text_add(&found->explanation,
+             "no pixel is wrong, but %.1f%% differ plainly because a depth buffer can hardly tell "
+             "two surfaces apart, so a pass would mean little; move them "
+             "apart, or the camera's near plane out",
+             100 * (double)pixels / ((double)found->width * found->height));
+    point_to_line(found);
+}
+
+static bool weigh_objects(const judged_part *part, uint64_t least, finding *found) {
     const scene *world = part->what.world;
-    const uint64_t least = (uint64_t)world->width * (uint64_t)world->height / LEAST_OBJECT;
     if (found->undetermined * OPEN_SHARE <= least && !may_lack_object(part, found, least)) {
         return true;
     }
@@ -163,13 +209,20 @@ static void refuse_fail(finding *found) {
     point_to_line(found);
 }
 
-static bool name_lines(const judged_part *part, finding *found) {
+static bool name_lines(const judged_part *part, bool for_fight, finding *found) {
     sensitive_lines lines;
     const comparison *compared = &part->compared;
-    if (!find_sensitive_lines(compared->drawer, &part->what, false, &lines, compared->error) ||
-        (lines.count == 0 &&
-         !find_sensitive_lines(compared->drawer, &part->what, true, &lines, compared->error))) {
+    if (!find_sensitive_lines(compared->drawer, &part->what, &lines, compared->error)) {
         return false;
+    }
+    /* Only the last bits of a position decide a fight. */
+    for (int k = 0; for_fight && k < lines.count; k++) {
+        if (lines.items[k].is_of_precision) {
+            const sensitive_line first = lines.items[k];
+            memmove(lines.items + 1, lines.items, (size_t)k * sizeof first);
+            lines.items[0] = first;
+            break;
+        }
     }
     for (int k = 0; k < lines.count && found->line_count < MAX_NAMED_LINES; k++) {
         named_line *named = &found->lines[found->line_count++];
@@ -185,16 +238,20 @@ bool weigh_doubts(const judged_part *part, finding *found) {
     for (size_t i = 0; part->capture.spread && i < count; i++) {
         found->undetermined += is_undetermined(part, i);
     }
+    const uint64_t least = count / LEAST_OBJECT;
+    const bool has_passed = found->verdict == TIDE_PASS;
     const bool is_doubtful = are_wrong_ones_doubtful(part, found);
-    const bool is_worth_naming = is_doubtful || found->undetermined * NAMED_SHARE > count;
-    if (is_worth_naming && !name_lines(part, found)) {
+    const uint64_t fighting = has_passed ? count_fighting(part, least) : 0;
+    const bool is_worth_naming =
+        is_doubtful || fighting > 0 || found->undetermined * NAMED_SHARE > count;
+    if ((is_worth_naming && !name_lines(part, fighting > 0, found)) ||
+        (has_passed && !weigh_objects(part, least, found))) {
         return false;
-    }
-    if (found->verdict == TIDE_PASS) {
-        return weigh_pass(part, found);
     }
     if (is_doubtful) {
         refuse_fail(found);
+    } else if (fighting > 0 && found->verdict == TIDE_PASS) {
+        refuse_fight(fighting, found);
     }
     return true;
 }

@@ -5,8 +5,7 @@
 
 bool lint_scene(renderer *drawer, const scene *world, tide_listing *listing, failure *error) {
     sensitive_lines found;
-    if (!find_sensitive_lines(drawer, &(variant){world, .gpu = TIDE_GPU_MOBILE}, false, &found,
-                              error)) {
+    if (!find_sensitive_lines(drawer, &(variant){world, .gpu = TIDE_GPU_MOBILE}, &found, error)) {
         return false;
     }
     json_t *items = json_array();

@@ -28,14 +28,26 @@ static void total_levels(const mesh *shape, const bias_table *table, level_total
     }
 }
 
-static dvec3 level_direction(const level_total *levels, int level) {
+/* Each addition rounds by up to 2^-24 of the sum so far, and such errors add up as a random walk.
+ */
+static double error_of_mean(const level_total *level) {
+    return 0x1p-24 * dvec3_length(level->sum) / sqrt(level->count);
+}
+
+static dvec3 level_direction(const level_total *levels, int level, double *error) {
     const dvec3 up = {0, 1, 0};
+    *error = 0;
     if (level == 0 || !levels[level].count || !levels[level - 1].count) {
         return up;
     }
     const dvec3 step = dvec3_sub(dvec3_scale(levels[level].sum, 1.0 / levels[level].count),
                                  dvec3_scale(levels[level - 1].sum, 1.0 / levels[level - 1].count));
-    return dvec3_length(step) > 0 ? dvec3_unit((dvec3){-step.x, step.y, -step.z}) : up;
+    if (!(dvec3_length(step) > 0)) {
+        return up;
+    }
+    *error =
+        (error_of_mean(&levels[level]) + error_of_mean(&levels[level - 1])) / dvec3_length(step);
+    return dvec3_unit((dvec3){-step.x, step.y, -step.z});
 }
 
 bias_table bias_table_measure(const mesh *shape, const affine *transform) {
@@ -48,7 +60,9 @@ bias_table bias_table_measure(const mesh *shape, const affine *transform) {
         table.high = table.low;
     }
     for (int level = 0; level < BIAS_LEVELS; level++) {
-        const dvec3 direction = level_direction(levels, level);
+        double error = 0;
+        const dvec3 direction = level_direction(levels, level, &error);
+        table.errors[level] = (float)(fmin(error, 1) / 2);
         dvec3_store(dvec3_scale(dvec3_add(direction, (dvec3){1, 1, 1}), 0.5), table.texels[level]);
     }
     return table;

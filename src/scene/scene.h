@@ -52,6 +52,7 @@ enum { BIAS_LEVELS = 16 };
 typedef struct {
     double low, high;             /* world Y of the mesh; equal when it is too flat for a table */
     float texels[BIAS_LEVELS][3]; /* (direction + 1) / 2, lowest level first */
+    float errors[BIAS_LEVELS];    /* of each texel, where a port sums in 32-bit floats */
     affine transform;             /* under which it was measured */
 } bias_table;
 

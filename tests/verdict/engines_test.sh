@@ -25,6 +25,11 @@ test_few_subtexel_bits_pass_only_as_mobile() {
     expect_text "$scratch/stdout" "precision: only a mobile GPU"
 }
 
+test_a_mobile_depth_buffer_does_not_pass_a_wrong_distance() {
+    local lake=tests/data/gpu/planar-water
+    expect_exit 2 "$TIDEMARK" check $lake/scene.json $lake/wrong/planar_depth.png --gpu mobile
+}
+
 test_drivers_own_ways_are_found() {
     expect_exit 0 "$TIDEMARK" check $data/odd-mips.json $data/odd-mips-h100.png
     expect_text "$scratch/stdout" "mips shifted by a texel"

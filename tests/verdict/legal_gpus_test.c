@@ -93,10 +93,86 @@ static void anisotropic_taps_may_lie_closer(void **state) {
     checked_close(&compared);
 }
 
+/* Then a vertex that reads a texel's very edge flips, as it would a moment later. */
+static void a_flipped_texel_is_no_sign_of_lateness(void **state) {
+    (void)state;
+    checked_scene compared = {.context = create_context(), .capture = tide_capture_create()};
+    compared.world = load_scene(
+        compared.context,
+        scratch_text(
+            "sea.json",
+            "{\"size\": [320, 180], \"time\": 1.9998,"
+            " \"camera\": {\"position\": [0, 9, 9], \"target\": [0, 0, 0]},"
+            " \"objects\": [{\"name\": \"sea\", \"stage\": \"noise_ocean\", \"params\": {"
+            " \"color_dark\": \"#002040\", \"color_light\": \"#80c0f0\","
+            " \"mesh_size\": 64, \"noise_1_speed\": 0.5, \"max_wave_height\": 0.1,"
+            " \"noise_1\": {\"noise\": {\"width\": 64, \"height\": 64, \"frequency\": 0.02},"
+            " \"filter\": \"nearest\"},"
+            " \"noise_2\": {\"noise\": {\"width\": 64, \"height\": 64}},"
+            " \"noise_2_speed\": 0},"
+            " \"mesh\": {\"plane\": {\"size\": [21, 21], \"vertices\": [17, 17]}}}]}"));
+    picture frame = draw_as(&compared, (gpu_model){0}, (trial){.texel = {0.5f, 0.5f}});
+    const finding *found = check_pictures(&compared, &frame, NULL);
+    assert_verdict(found, TIDE_PASS);
+    assert_true(found->marked[EXCUSE_FILTERING] > 0);
+    picture_free(&frame);
+    checked_close(&compared);
+}
+
+static tide_verdict verdict_with_near_depths(checked_scene *compared, int snapping, int width) {
+    const scene *world = compared->world;
+    const drawing order = {&(variant){.world = world}, .gpu.options[CHOICE_SNAPPING] = snapping};
+    picture frame = draw_as(compared, order.gpu, (trial){0});
+    picture depth = checked_draw(compared, TIDE_LAYER_DEPTH);
+    canvas drawn;
+    assert_true(canvas_create(&drawn, world, true, &compared->context->error));
+    assert_true(
+        draw_variant(compared->context->renderer, &order, &drawn, &compared->context->error));
+    for (int i = 0; i < 12 * width; i++) {
+        drawn.depth[(70 + i / width) * world->width + 40 + i % width] = (float)world->camera.near;
+    }
+    memcpy(depth.pixels, drawn.depth, depth.pitch * (size_t)depth.height);
+    const tide_verdict verdict = check_pictures(compared, &frame, &depth)->verdict;
+    canvas_free(&drawn);
+    picture_free(&frame);
+    picture_free(&depth);
+    return verdict;
+}
+
+static void a_coarse_rasterizer_may_draw_a_line_without_a_plane(void **state) {
+    (void)state;
+    checked_scene compared = checked_open("godot/solid", 160, 90, NULL);
+    assert_int_equal(verdict_with_near_depths(&compared, 1, 1), TIDE_PASS);
+    assert_int_equal(verdict_with_near_depths(&compared, 1, 2), TIDE_FAIL);
+    assert_int_equal(verdict_with_near_depths(&compared, 0, 1), TIDE_FAIL);
+    checked_close(&compared);
+}
+
+static void a_sliver_that_covers_a_sample_may_have_any_colour(void **state) {
+    (void)state;
+    checked_scene compared =
+        checked_open("godot/solid", 160, 90, (const char *[]){"samples", "4", NULL});
+    for (int is_in_sky = 0; is_in_sky < 2; is_in_sky++) {
+        picture frame = draw_as(&compared, (gpu_model){0}, (trial){.position = {1, 0.5f}});
+        uint8_t *pixel = frame.pixels;
+        while (!is_in_sky && memcmp(pixel, frame.pixels, 3) == 0) {
+            pixel += frame.pitch;
+        }
+        memcpy(pixel, (uint8_t[]){255, 0, 255}, 3);
+        assert_verdict(check_pictures(&compared, &frame, NULL), is_in_sky ? TIDE_FAIL : TIDE_PASS);
+        picture_free(&frame);
+    }
+    checked_close(&compared);
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(any_mix_of_a_gpus_choices_is_found),
-                                       cmocka_unit_test(a_stage_errs_as_its_twin_does),
-                                       cmocka_unit_test(alpha_may_cover_other_samples),
-                                       cmocka_unit_test(anisotropic_taps_may_lie_closer)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(any_mix_of_a_gpus_choices_is_found),
+        cmocka_unit_test(a_stage_errs_as_its_twin_does),
+        cmocka_unit_test(a_flipped_texel_is_no_sign_of_lateness),
+        cmocka_unit_test(a_coarse_rasterizer_may_draw_a_line_without_a_plane),
+        cmocka_unit_test(a_sliver_that_covers_a_sample_may_have_any_colour),
+        cmocka_unit_test(alpha_may_cover_other_samples),
+        cmocka_unit_test(anisotropic_taps_may_lie_closer)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

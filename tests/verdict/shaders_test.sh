@@ -98,7 +98,54 @@ test_lint_names_undefined_maths_and_late_times() {
     write_scene clock 'fract(time * 3.7 + p.y * 0.1)'
     expect_exit 0 "$TIDEMARK" lint clock.json
     expect_exit 1 "$TIDEMARK" lint clock.json --time 900000.3
-    expect_text stdout 'clock.frag:4: warning: loses precision'
+    expect_text stdout 'clock.frag:4: warning: loses precision in 32-bit floats because the time is so late'
+}
+
+# write_textured NAME EXPRESSION: the same, with `noise` at hand.
+write_textured() {
+    write_scene "$1" 0.5
+    sed -i "1s/\$/ uniform sampler2D noise;/; 3s/0.4/0.0/; 4s|0.5|$2|" "$1.frag"
+    jq '.color_space = "gamma" | .objects[0].params.noise.noise = {width: 64, height: 64, frequency: 0.05}' \
+        "$1.json" >edited.json
+    mv edited.json "$1.json"
+    "$TIDEMARK" render "$1.json" -o "$1.png" --threads 1
+}
+
+test_lint_names_a_lookup_far_from_the_origin() {
+    cd "$scratch" || exit
+    write_textured near 'texture(noise, p).r'
+    expect_exit 0 "$TIDEMARK" lint near.json --threads 1
+    sed -i 's/p = position.xz/p = position.xz + 524288.0/' floor.vert
+    expect_exit 1 "$TIDEMARK" lint near.json --threads 1
+    expect_text stdout 'near.frag:4: warning: loses precision'
+}
+
+# The right side magnifies a lookup's legal error to 12 levels.
+test_a_coarse_lookup_must_show_on_both_sides() {
+    cd "$scratch" || exit
+    local value='texture(noise, 0.1 * p).r' faint='0.11 / 255.0'
+    local pattern="p.x < 0.0 ? LEFT : 0.5 + 0.4 * sin(250.0 * (RIGHT))"
+    local coarse_right=${pattern/RIGHT/$value + $faint}
+    pattern=${pattern/RIGHT/$value}
+    write_textured exact "${pattern/LEFT/$value}"
+    write_textured coarse "${coarse_right/LEFT/$value + $faint}"
+    write_textured wrong "${coarse_right/LEFT/$value}"
+    judged 0 exact coarse
+    judged 1 exact wrong
+}
+
+test_surfaces_that_fight_cannot_be_judged() {
+    cd "$scratch" || exit
+    write_scene floor 0.5
+    local turn
+    for turn in 0.005,0,0 0,0,0.005; do
+        jq ".objects += [{name: \"rug\", stage: \"solid\", mesh: {plane: {size: [4, 4]}},
+                         transform: {position: [0, 0, 0], rotation: [$turn]}}]" floor.json >"rug$turn.json"
+        "$TIDEMARK" render "rug$turn.json" -o "rug$turn.png" --threads 1
+    done
+    judged 0 rug0.005,0,0 rug0.005,0,0
+    judged 2 rug0.005,0,0 rug0,0,0.005
+    expect_text stderr 'can hardly tell two surfaces apart'
 }
 
 test_a_probe_says_that_a_pixel_is_undetermined() {

@@ -63,7 +63,7 @@ static bool draw_in_form(renderer *drawer, const scene *world, const picture_for
 /* Leaves `edited` null if the trial draws the scene as it is. */
 static bool edit_for_trial(const drawing *order, scene **edited, failure *error) {
     const trial *errors = &order->errors;
-    if (errors->time == 0 && !errors->by_twins) {
+    if (errors->time == 0 && !errors->by_twins && !errors->sums_tables) {
         return true;
     }
     scene *copy = *edited = scene_copy(order->what->world);
@@ -71,8 +71,11 @@ static bool edit_for_trial(const drawing *order, scene **edited, failure *error)
         return FAIL_MEMORY(error);
     }
     copy->time += (double)errors->time * time_error(copy);
-    return (errors->time == 0 || scene_update(copy, error)) &&
-           (!errors->by_twins || swap_in_twins(order->twins, copy, error));
+    if (errors->time != 0 && !scene_update(copy, error)) {
+        return false;
+    }
+    trial_vary_tables(errors, copy);
+    return !errors->by_twins || swap_in_twins(order->twins, copy, error);
 }
 
 bool draw_variant(renderer *drawer, const drawing *order, const canvas *target, failure *error) {

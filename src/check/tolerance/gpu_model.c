@@ -1,8 +1,6 @@
-/* First, since it names a parameter as check/ names a type. */
-#include "scene/shaders/text_stage.h"
-
 #include "check/tolerance/gpu_model.h"
 
+#include "scene/shaders/text_stage.h"
 #include "scene/textures/mips.h"
 
 #include <string.h>

@@ -1,9 +1,8 @@
-/* First, since it names a parameter as check/ names a type. */
-#include "scene/shaders/text_stage.h"
-
 #include "check/tolerance/sensitive_lines.h"
 
 #include "check/tolerance/spread.h"
+#include "scene/load.h"
+#include "scene/shaders/text_stage.h"
 
 #include <math.h>
 #include <string.h>
@@ -12,7 +11,11 @@ enum {
     VISIBLE = 4 * LEVEL, /* half of what makes a pixel undetermined, so each such has a line */
     LEAST_PIXELS = 16,   /* a cell */
     LEAST_SHARE = 20,    /* a line counts if it moves one in this many of its hazard's pixels */
-    SAMPLE_BLOCKS = 8
+    SAMPLE_BLOCKS = 8,
+    /* Seconds. Before the first, float32 holds the time to 8 microseconds. */
+    LATE_TIME = 128,
+    EARLY_TIME = 3,
+    EARLY_SHARE = 4
 };
 
 /* Of a depth. */
@@ -35,7 +38,9 @@ static const wording undefined_words[] = {
      "normalize()",
      "guard the argument"}};
 static const wording function_words[] = {
-    {LINE_HAS_SINE, "magnifies the error that sin() and cos() may have, as a sine hash does",
+    {LINE_HAS_SINE,
+     "magnifies the error that sin() and cos() may have, or feeds a hash or a fine pattern that "
+     "does",
      "use an integer hash or a noise texture, and keep angles small; if it only moves a fine "
      "pattern, give that mips"},
     {0, "magnifies the error that a division, root or power may have",
@@ -48,6 +53,9 @@ static const wording rounding_words[] = {
      "loses precision in 32-bit floats, as happens in float hashes, at late times and far from the "
      "origin",
      "hash integers, wrap the time with mod(), and count positions from near the camera"}};
+static const wording late_words = {0,
+                                   "loses precision in 32-bit floats because the time is so late",
+                                   "wrap the time with mod(), by a period of the motion"};
 static const wording half_words[] = {
     {0, "loses precision where mediump is 16 bits, as on mobile GPUs", "declare it highp"}};
 
@@ -76,6 +84,10 @@ typedef struct {
     sensitive_lines *found;
     bool counts_edges;
 } line_search;
+
+static uint64_t least_pixels(const line_search *search) {
+    return search->counts_edges ? 1 : LEAST_PIXELS;
+}
 
 static bool differs_visibly(const line_search *search, size_t i) {
     const float depth = search->reference.depth[i];
@@ -125,9 +137,18 @@ static void blame_user(const shader *program, sensitive_line *one) {
     }
 }
 
+static sensitive_line *entry_for(sensitive_lines *found, const shader_line *line) {
+    for (sensitive_line *one = found->items; one < found->items + found->count; one++) {
+        if (one->line.number == line->number && strcmp(one->line.file, line->file) == 0) {
+            return one;
+        }
+    }
+    return NULL;
+}
+
 static bool add_line(line_search *search, shader_errors errors) {
     sensitive_line one = {shader_line_at(errors.only_in, errors.first_line),
-                          .name = search->hazard->name};
+                          .name = search->hazard->name, .is_of_precision = errors.size != 0};
     const wording *words = search->hazard->words;
     while (words->kind && !(words->kind & one.line.kinds)) {
         words++;
@@ -142,13 +163,12 @@ static bool add_line(line_search *search, shader_errors errors) {
         return false;
     }
     sensitive_lines *found = search->found;
-    for (sensitive_line *other = found->items; other < found->items + found->count; other++) {
-        if (other->line.number == one.line.number && strcmp(other->line.file, one.line.file) == 0) {
-            other->pixels += one.pixels;
-            return true;
-        }
+    sensitive_line *listed = entry_for(found, &one.line);
+    if (listed) {
+        listed->pixels += one.pixels;
+        return true;
     }
-    if (one.pixels >= LEAST_PIXELS && found->count < MAX_SENSITIVE_LINES) {
+    if (one.pixels >= least_pixels(search) && found->count < MAX_SENSITIVE_LINES) {
         found->items[found->count++] = one;
     }
     return true;
@@ -197,7 +217,7 @@ static bool search_hazard(line_search *search) {
     if (!count_moved(search, search->hazard->errors, &search->blocks, false, &moved)) {
         return false;
     }
-    if (moved < LEAST_PIXELS) {
+    if (moved < least_pixels(search)) {
         return true;
     }
     if (!block_set_sample(&search->sample, search->counts, SAMPLE_BLOCKS, search->error)) {
@@ -228,21 +248,42 @@ static int more_pixels_first(const void *a, const void *b) {
                : strcmp(first->line.file, second->line.file);
 }
 
-bool find_sensitive_lines(renderer *drawer, const variant *what, bool counts_edges,
-                          sensitive_lines *found, failure *error) {
-    found->count = 0;
-    if (!(variant_features(what) & HAS_PROGRAMS)) {
-        return true;
+static bool search_hazards(line_search *search) {
+    for (search->hazard = hazards; search->hazard < hazards + COUNT_OF(hazards); search->hazard++) {
+        const bool applies =
+            !search->hazard->errors.has_halves || search->what->gpu == TIDE_GPU_MOBILE;
+        if (applies && !search_hazard(search)) {
+            return false;
+        }
     }
+    return true;
+}
+
+/* Eight trials of a fine pattern that sways leave it undetermined, though no one of them moves a
+ * solid area. Then pixels count even where they only flip here and there. */
+static bool search_frame(line_search *search) {
+    if (!search_hazards(search)) {
+        return false;
+    }
+    pixel_spread *spread = NULL;
+    if (search->found->count == 0 && !find_spread(search->drawer, search->what, &search->reference,
+                                                  &search->drawn, &spread, search->error)) {
+        return false;
+    }
+    for (pixel_walk at = walk_blocks(&search->blocks); spread && walk_on(&at);) {
+        search->counts_edges |= spread[at.index].is_undetermined;
+    }
+    free(spread);
+    return !search->counts_edges || search_hazards(search);
+}
+
+static bool list_lines(renderer *drawer, const variant *what, sensitive_lines *found,
+                       failure *error) {
     const scene *world = what->world;
     const size_t pixels = (size_t)world->width * (size_t)world->height;
-    line_search search = {drawer,
-                          what,
-                          error,
-                          .has_moved = malloc(pixels),
-                          .is_claimed = calloc(pixels, 1),
-                          .found = found,
-                          .counts_edges = counts_edges};
+    line_search search = {
+        drawer,        what, error, .has_moved = malloc(pixels), .is_claimed = calloc(pixels, 1),
+        .found = found};
     bool succeeded = canvas_create(&search.reference, world, true, error) &&
                      canvas_create(&search.drawn, world, true, error) &&
                      block_set_create(&search.blocks, world->width, world->height, error) &&
@@ -256,12 +297,7 @@ bool find_sensitive_lines(renderer *drawer, const variant *what, bool counts_edg
                         ? draw_variant(drawer, &(drawing){.what = what}, &search.reference, error)
                         : FAIL_MEMORY(error);
     }
-    for (search.hazard = hazards; succeeded && search.hazard < hazards + COUNT_OF(hazards);
-         search.hazard++) {
-        succeeded = (search.hazard->errors.has_halves && what->gpu != TIDE_GPU_MOBILE) ||
-                    search_hazard(&search);
-    }
-    qsort(found->items, (size_t)found->count, sizeof *found->items, more_pixels_first);
+    succeeded = succeeded && search_frame(&search);
     canvas_free(&search.reference);
     canvas_free(&search.drawn);
     block_set_free(&search.blocks);
@@ -269,6 +305,41 @@ bool find_sensitive_lines(renderer *drawer, const variant *what, bool counts_edg
     free(search.counts);
     free(search.has_moved);
     free(search.is_claimed);
+    return succeeded;
+}
+
+/* A line that moves far fewer pixels in the first seconds has the time to blame. */
+static bool blame_late_time(renderer *drawer, variant what, sensitive_lines *found,
+                            failure *error) {
+    scene *early = scene_copy(what.world);
+    if (!early) {
+        return FAIL_MEMORY(error);
+    }
+    early->time = EARLY_TIME;
+    what.world = early;
+    sensitive_lines then = {0};
+    const bool succeeded = scene_update(early, error) && list_lines(drawer, &what, &then, error);
+    for (sensitive_line *one = found->items; one < found->items + found->count; one++) {
+        const sensitive_line *before = entry_for(&then, &one->line);
+        if (one->is_of_precision && (!before || before->pixels * EARLY_SHARE < one->pixels)) {
+            one->reason = late_words.reason;
+            one->remedy = late_words.remedy;
+        }
+    }
+    scene_free(early);
+    return succeeded;
+}
+
+bool find_sensitive_lines(renderer *drawer, const variant *what, sensitive_lines *found,
+                          failure *error) {
+    found->count = 0;
+    if (!(variant_features(what) & HAS_PROGRAMS)) {
+        return true;
+    }
+    const bool succeeded = list_lines(drawer, what, found, error) &&
+                           (found->count == 0 || fabs(what->world->time) < LATE_TIME ||
+                            blame_late_time(drawer, *what, found, error));
+    qsort(found->items, (size_t)found->count, sizeof *found->items, more_pixels_first);
     return succeeded;
 }
 

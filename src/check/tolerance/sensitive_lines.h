@@ -10,7 +10,8 @@ typedef struct {
     shader_line line;
     const char *name; /* of the hazard, as in "undefined_maths" */
     const char *reason, *remedy;
-    uint64_t pixels; /* that it moves */
+    uint64_t pixels;      /* that it moves */
+    bool is_of_precision; /* and not of something undefined */
 } sensitive_line;
 
 enum { MAX_SENSITIVE_LINES = 32 };
@@ -20,9 +21,8 @@ typedef struct {
     int count;
 } sensitive_lines;
 
-/* With `counts_edges`, pixels count even where they only flip here and there. */
-bool find_sensitive_lines(renderer *drawer, const variant *what, bool counts_edges,
-                          sensitive_lines *found, failure *error);
+bool find_sensitive_lines(renderer *drawer, const variant *what, sensitive_lines *found,
+                          failure *error);
 
 /* "takes ..., which moves 3.2% of the pixels; use ..." */
 void describe_sensitive_line(const sensitive_line *one, const scene *world, text *out);

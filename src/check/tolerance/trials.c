@@ -146,13 +146,7 @@ trial trial_at(int index, unsigned features) {
         .undefined =
             errors.seed % 7 < 4 ? (undefined_result)(errors.seed % 7) : UNDEFINED_AS_REFERENCE,
         .has_other_derivatives = errors.seed % 3 == 0, .opposes_cosine = errors.seed & 4};
-    /* A port rounds in other places than the twin, and a sawtooth's phase magnifies that. Godot's
-     * own waterfall on an H200 flips a facet that takes 8 times the twin's errors. Sines and users'
-     * shaders are never allowed so much. */
-    if ((features & (HAS_FACETS | HAS_WAVES | HAS_PROGRAMS)) == HAS_FACETS &&
-        index >= SINGLE_CAUSE_TRIALS + LAST_RESORTS) {
-        errors.arithmetic.size *= 16;
-    }
+    errors.sums_tables = features & HAS_TABLES;
     return errors;
 }
 
@@ -163,6 +157,26 @@ trial trial_of_hashes(int index, unsigned features) {
     errors.arithmetic.undefined = UNDEFINED_AS_REFERENCE;
     errors.arithmetic.rounds_turns = index % 4 == 1;
     return errors;
+}
+
+void trial_spare_lookups(trial *errors, unsigned features) {
+    errors->value /= 4;
+    errors->slips_a_level = false;
+    if (!(features & HAS_DRIVER_MIPS)) {
+        errors->mip_texel[0] = errors->mip_texel[1] = 0;
+    }
+}
+
+/* The waterfall's phase magnifies this 600 times. The original's own table is off by 8e-6. */
+void trial_vary_tables(const trial *errors, scene *world) {
+    uint32_t state = errors->seed;
+    for (int i = 0; errors->sums_tables && i < world->object_count; i++) {
+        bias_table *table = &world->objects[i].bias;
+        for (int k = 0; k < 3 * BIAS_LEVELS; k++) {
+            table->texels[k / 3][k % 3] +=
+                errors->size * table->errors[k / 3] * next_amount(&state);
+        }
+    }
 }
 
 double time_error(const scene *world) {
@@ -224,7 +238,8 @@ void trial_vary(const trial *errors, const scene *world, tide_gpu gpu, variation
     sampling->tap_reach = errors->tap_reach;
     sampling->tap_shift = sampling->seed ? TAP_PLACE_ERROR : 0;
     varied->varies_sampling |= errors->tap_reach != 0 || errors->texel[0] != 0 ||
-                               errors->value != 0 || errors->mip_texel[0] != 0;
+                               errors->value != 0 || errors->mip_texel[0] != 0 ||
+                               errors->mip_level != 0;
 
     if (errors->has_byte_target && varied->target.frame == TARGET_FLOAT) {
         varied->target.frame = TARGET_BYTES;

@@ -16,6 +16,7 @@ typedef struct {
     float size;           /* of those errors */
     bool has_byte_target; /* on any GPU, since its errors can hide that it has one */
     bool slips_a_level;   /* where a GPU filters to 8 bits, `value` is a whole level */
+    bool sums_tables;     /* a bias table was measured in 32-bit floats */
     bool by_twins; /* built-in stages are drawn as shaders, so that they have those errors too */
 } trial;
 
@@ -27,6 +28,8 @@ enum { TRIALS_BEFORE_TWINS = 3 };
 trial trial_at(int index, unsigned features);
 /* All causes at once, with errors large enough to give every hash new values. */
 trial trial_of_hashes(int index, unsigned features);
+/* Takes out most of the errors in what a lookup gives, and leaves those in where it reads. */
+void trial_spare_lookups(trial *errors, unsigned features);
 
 static inline bool trial_applies(const trial *errors, unsigned features) {
     return errors->needs == 0 || (errors->needs & features) != 0;
@@ -35,6 +38,7 @@ static inline bool trial_applies(const trial *errors, unsigned features) {
 /* The seconds by which a port that keeps time in float32 may be off. */
 double time_error(const scene *world);
 
+void trial_vary_tables(const trial *errors, scene *world);
 void trial_vary(const trial *errors, const scene *world, tide_gpu gpu, variation *varied);
 
 #endif

@@ -10,7 +10,9 @@ enum {
     ROUNDING_GAP = LEVEL * 7 / 10,
     /* A lone pixel may be a level further off, since a value that was stored earlier, or read from
      * a texture, may have rounded the other way. Many such pixels together are a drift. */
-    STRAY_GAP = LEVEL * 3 / 2
+    STRAY_GAP = LEVEL * 3 / 2,
+    /* A mistake that moves 0.5% of the pixels by more must never pass. */
+    PLAIN_GAP = 8 * LEVEL
 };
 
 typedef struct {

@@ -39,7 +39,7 @@ static bool needs_proof(gpu_choice choice) {
 
 /* Coarse snapping moves edges, and tilts triangles so that one of two close surfaces hides the
  * other. The second is no sign of it: a missing decal looks the same. */
-enum { PATCH_SIDE = 4, PATCH_CONTRAST = 8 * LEVEL };
+enum { PATCH_SIDE = 4 };
 
 /* Whether a whole square of the block is plainly wrong in the reference, and right in `mended` if
  * that is given. */
@@ -50,7 +50,7 @@ static bool has_wrong_patch(const comparison *compared, pixel_region block, cons
         const size_t i = at.index;
         int *count = &counts[(at.y - block.top) / PATCH_SIDE][(at.x - block.left) / PATCH_SIDE];
         *count += !actual[i].ignored &&
-                  levels_distance(actual[i], compared->reference.color[i]) > PATCH_CONTRAST &&
+                  levels_distance(actual[i], compared->reference.color[i]) > PLAIN_GAP &&
                   (!mended || levels_distance(actual[i], mended[i]) <= STRAY_GAP);
         if (*count == PATCH_SIDE * PATCH_SIDE) {
             return true;

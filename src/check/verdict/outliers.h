@@ -86,6 +86,8 @@ void outliers_count_wrong(const outlier_list *list, uint32_t *counts);
 /* As outliers_narrow, from the whole frame. It also chooses their blocks. */
 size_t outliers_choose_wrong(outlier_list *list, block_set *blocks);
 
+/* For a coarse rasterizer: excuses thin lines of depths that are too near. Returns how many. */
+size_t outliers_excuse_planeless(outlier_list *list, size_t wrong_count);
 /* Excuses the wrong pixels if all of them, together, can be slivers. */
 bool outliers_excuse_slivers(outlier_list *list, const canvas *expected, size_t wrong_count,
                              unsigned features, const gpu_model *gpu);

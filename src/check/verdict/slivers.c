@@ -24,7 +24,7 @@ enum {
 #define EDGE_ON_DEPTH 0x1p-8f
 
 static bool looks_like_its_surroundings(const outlier_list *list, const canvas *expected,
-                                        const outlier *one, bool has_facets) {
+                                        const outlier *one, unsigned features) {
     const captured_frame *capture = list->capture;
     outlier around = *one;
     for (int y = max_int(one->y - REACH, 0); y <= min_int(one->y + REACH, capture->height - 1);
@@ -40,12 +40,15 @@ static bool looks_like_its_surroundings(const outlier_list *list, const canvas *
         }
     }
     const size_t i = outlier_pixel(list, one);
-    /* A surface that is seen edge on has a shade of its own, and a flat-lit one far more so. */
+    /* A surface that is seen edge on has a shade of its own, and a flat-lit one far more so. One
+     * that covers only a sample is shaded at the pixel's centre, far outside itself, and may have
+     * any. */
     const int contrast = levels_distance(around.low, around.high);
-    const bool is_color_fine =
-        !(one->state & IS_STRAY_COLOR) ||
-        (contrast >= EDGE_CONTRAST && levels_gap(capture->color[i], around.low, around.high) <=
-                                          (has_facets ? FACET_CONTRASTS : 1) * contrast);
+    const bool is_color_fine = !(one->state & IS_STRAY_COLOR) ||
+                               (contrast >= EDGE_CONTRAST &&
+                                ((features & HAS_SAMPLES) ||
+                                 levels_gap(capture->color[i], around.low, around.high) <=
+                                     (features & HAS_FACETS ? FACET_CONTRASTS : 1) * contrast));
     const bool is_at_step = around.far - around.near > 2 * EDGE_ON_DEPTH * around.near;
     return is_color_fine && (!(one->state & IS_STRAY_DEPTH) ||
                              depth_is_within(capture, i, around.near, around.far,
@@ -97,13 +100,49 @@ static bool is_among_strained(const outlier_list *list, const outlier *one) {
     return strained > MOST_SIDE_BY_SIDE;
 }
 
+/* SwiftShader snaps the corners that it cuts at the frame's sides, but takes depth from the plane
+ * of the whole triangle. One that is seen edge on has no plane, and yet covers a line of pixels.
+ * They get any depth, and show if it is nearer: in depth alone at an outline, or else from the near
+ * plane. */
+static bool may_lack_a_plane(const outlier_list *list, const outlier *one) {
+    const captured_depth *depth = &list->capture->depth;
+    if (!(one->state & IS_STRAY_DEPTH) || (one->state & IS_DRIFTING)) {
+        return false;
+    }
+    const float view = depth->view[outlier_pixel(list, one)];
+    return view < one->near && (!(one->state & IS_STRAY_COLOR) ||
+                                view <= (float)depth->camera.near * (1 + STRAY_DEPTH));
+}
+
+size_t outliers_excuse_planeless(outlier_list *list, size_t wrong_count) {
+    if (wrong_count > (size_t)min_int(list->capture->height, MOST_SLIVERS)) {
+        return 0;
+    }
+    outlier *lines[MOST_SLIVERS];
+    size_t count = 0;
+    for (outlier *one = list->items; one < list->items + list->count; one++) {
+        if (may_lack_a_plane(list, one)) {
+            lines[count++] = one;
+        }
+    }
+    for (size_t k = 0; k < count; k++) {
+        if (count_near(lines, count, lines[k], 1) > MOST_SIDE_BY_SIDE) {
+            return 0;
+        }
+    }
+    for (size_t k = 0; k < count; k++) {
+        lines[k]->state = 0;
+        lines[k]->reason = EXCUSE_SLIVER;
+    }
+    return count;
+}
+
 bool outliers_excuse_slivers(outlier_list *list, const canvas *expected, size_t wrong_count,
                              unsigned features, const gpu_model *gpu) {
     const bool has_coarse_lookups = gpu->options[CHOICE_SUBTEXELS] > 0;
     /* SwiftShader snaps the corners that it cuts at the frame's sides, so that long thin triangles
      * cover lone pixels far from any edge. That shows under blending, and in depth. */
     const bool may_overlap = gpu->options[CHOICE_SNAPPING] > 0 && wrong_count <= MOST_OVERLAPS;
-    const bool has_facets = features & HAS_FACETS;
     if (wrong_count > allowance(list, has_coarse_lookups)) {
         return false;
     }
@@ -116,7 +155,7 @@ bool outliers_excuse_slivers(outlier_list *list, const canvas *expected, size_t 
         if ((one->state & IS_DRIFTING) ||
             (!(features & (HAS_FACETS | HAS_PROGRAMS)) && is_among_strained(list, one)) ||
             !((may_overlap && ((features & HAS_BLENDING) || !(one->state & IS_STRAY_COLOR))) ||
-              looks_like_its_surroundings(list, expected, one, has_facets))) {
+              looks_like_its_surroundings(list, expected, one, features))) {
             return false;
         }
         slivers[count++] = one;

@@ -21,12 +21,16 @@ enum {
     STRETCHED_SHARE = 16
 };
 
-static bool draw_in_cells(comparison *compared, drawing order, const cell_set *cells,
+static bool draw_in_cells(const trial_runs *runs, drawing order, const cell_set *cells,
                           size_t *steps) {
+    comparison *compared = runs->compared;
     order.cells = cells;
     order.twins = &compared->twins;
     if (compared->capture->unused_spread) {
         order.errors.arithmetic.size = order.errors.time = 0;
+    }
+    if (runs->has_exact_lookups) {
+        trial_spare_lookups(&order.errors, variant_features(runs->what));
     }
     if (!draw_variant(compared->drawer, &order, &compared->scratch, compared->error)) {
         return false;
@@ -40,21 +44,23 @@ static void recount(comparison *compared) {
     compared->wrong = outliers_narrow(&compared->outliers);
 }
 
-static bool run_trial(comparison *compared, const drawing *order) {
+static bool run_trial(const trial_runs *runs, const drawing *order) {
+    comparison *compared = runs->compared;
     size_t steps = 0;
-    const bool succeeded = draw_in_cells(compared, *order, &compared->outliers.wrong, &steps);
+    const bool succeeded = draw_in_cells(runs, *order, &compared->outliers.wrong, &steps);
     if (steps > 0) {
         recount(compared);
     }
     return succeeded;
 }
 
-static bool run_if_promising(comparison *compared, const drawing *order, bool *was_run) {
+static bool run_if_promising(const trial_runs *runs, const drawing *order, bool *was_run) {
+    comparison *compared = runs->compared;
     *was_run = true;
     if (compared->outliers.wrong.cell_count > MANY_CELLS) {
         size_t steps = 0;
         cell_set_sample(&compared->sample, &compared->outliers.wrong, SAMPLED_BLOCKS);
-        if (!draw_in_cells(compared, *order, &compared->sample, &steps)) {
+        if (!draw_in_cells(runs, *order, &compared->sample, &steps)) {
             return false;
         }
         *was_run = steps > 0;
@@ -62,7 +68,7 @@ static bool run_if_promising(comparison *compared, const drawing *order, bool *w
             recount(compared);
         }
     }
-    return !*was_run || run_trial(compared, order);
+    return !*was_run || run_trial(runs, order);
 }
 
 static void excuse_slivers(comparison *compared, const variant *what) {
@@ -87,7 +93,7 @@ bool try_edges(trial_runs *runs) {
     outliers_find_drift(list);
     compared->wrong = outliers_choose_wrong(list, &compared->blocks);
     for (int index = 0; index < EDGE_TRIALS && compared->wrong > 0; index++) {
-        if (!run_trial(compared, &(drawing){what, compared->gpu, .errors = trial_at(index, 0)})) {
+        if (!run_trial(runs, &(drawing){what, compared->gpu, .errors = trial_at(index, 0)})) {
             return false;
         }
     }
@@ -126,7 +132,7 @@ static bool try_single_causes(trial_runs *runs, int end, bool with_twins) {
                 continue;
             }
             bool was_run = false;
-            if (!run_if_promising(runs->compared, &order, &was_run)) {
+            if (!run_if_promising(runs, &order, &was_run)) {
                 return false;
             }
             runs->untried_at[step] = was_run ? 0 : runs->compared->wrong;
@@ -162,14 +168,14 @@ bool try_all_causes(trial_runs *runs) {
     comparison *compared = runs->compared;
     const variant *what = runs->what;
     size_t milestone = compared->wrong;
-    bool can_stretch = variant_features(what) & HAS_PROGRAMS;
+    bool can_stretch = (variant_features(what) & HAS_PROGRAMS) && !runs->has_exact_lookups;
     for (int index = SINGLE_CAUSE_TRIALS, idle = -TRIALS_BEFORE_TWINS;
          index < ALL_TRIALS && compared->wrong > 0 && idle < patience(compared); index++) {
         const drawing order = combination(compared, what, index);
         bool was_run = false;
         if (!try_single_causes(runs, SINGLE_CAUSE_TRIALS + compared->alternative_count,
                                index >= SINGLE_CAUSE_TRIALS + TRIALS_BEFORE_TWINS) ||
-            (compared->wrong > 0 && !run_if_promising(compared, &order, &was_run))) {
+            (compared->wrong > 0 && !run_if_promising(runs, &order, &was_run))) {
             return false;
         }
         if (can_stretch && index >= SINGLE_CAUSE_TRIALS + PATIENCE - 1 &&
@@ -182,6 +188,11 @@ bool try_all_causes(trial_runs *runs) {
         const bool has_progressed = compared->wrong < milestone - milestone / PROGRESS_SHARE;
         milestone = has_progressed ? compared->wrong : milestone;
         idle = has_progressed ? min_int(idle + 1, 0) : idle + 1;
+    }
+    if (compared->wrong > 0 && compared->gpu.options[CHOICE_SNAPPING] > 0 &&
+        outliers_excuse_planeless(&compared->outliers, compared->wrong) > 0) {
+        recount(compared);
+        excuse_slivers(compared, what);
     }
     return true;
 }

@@ -9,6 +9,7 @@ enum { MOST_SINGLE_STEPS = SINGLE_CAUSE_TRIALS + MAX_ALTERNATIVES };
 typedef struct {
     comparison *compared;
     const variant *what;
+    bool has_exact_lookups; /* the GPU has shown them */
     /* For each trial of one cause, and then each other GPU: how many pixels were wrong when it was
      * passed over; 0 once it has been run. */
     size_t untried_at[MOST_SINGLE_STEPS];

@@ -2,6 +2,7 @@
 
 #include "base/threads.h"
 #include "check/verdict/distribution.h"
+#include "check/verdict/exact_lookups.h"
 #include "check/verdict/gpu_choice.h"
 #include "check/verdict/lateness.h"
 #include "check/verdict/trial_runs.h"
@@ -86,8 +87,8 @@ static bool try_everything(trial_runs *runs, bool has_tried_edges) {
     return succeeded && try_all_causes(runs);
 }
 
-bool judge_variant(comparison *compared, const variant *what) {
-    trial_runs runs = {.compared = compared, .what = what};
+static bool run_trials(comparison *compared, const variant *what, bool has_exact_lookups) {
+    trial_runs runs = {compared, what, .has_exact_lookups = has_exact_lookups};
     compared->gpu = (gpu_model){0};
     compared->alternative_count = 0;
     const bool has_few_outliers =
@@ -95,10 +96,26 @@ bool judge_variant(comparison *compared, const variant *what) {
     if (has_few_outliers && !try_edges(&runs)) {
         return false;
     }
-    if ((!has_few_outliers || compared->wrong > 0) && !try_everything(&runs, has_few_outliers)) {
+    return (has_few_outliers && compared->wrong == 0) || try_everything(&runs, has_few_outliers);
+}
+
+/* A few pixels do not overturn a pass: trials fall short of any GPU's errors at some. */
+static bool review_pass(comparison *compared, const variant *what) {
+    enum { OVERTURNING_SHARE = 2000 };
+    bool is_beyond = false;
+    if (!is_excused_beyond_its_gpu(compared, what, &is_beyond)) {
         return false;
     }
-    if (!find_unlikely_pixels(compared, what)) {
+    return !is_beyond ||
+           (run_trials(compared, what, true) &&
+            (compared->wrong == 0 || compared->wrong * OVERTURNING_SHARE > pixel_count(compared) ||
+             run_trials(compared, what, false)));
+}
+
+bool judge_variant(comparison *compared, const variant *what) {
+    if (!run_trials(compared, what, false) ||
+        (compared->wrong == 0 && !review_pass(compared, what)) ||
+        !find_unlikely_pixels(compared, what)) {
         return false;
     }
     if (compared->wrong == 0) {

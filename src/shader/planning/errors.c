@@ -128,6 +128,17 @@ static value_id with_error(const erring *in, opcode code, const value_id *x, int
     }
 }
 
+/* Interpolation errs by an ulp, even where all the arithmetic after it is exact. That tells only
+ * far out; nearer in, it would flip a constant that lies on a texel's edge, as no GPU does. */
+value_id emit_stray_place(builder *build, const shader_errors *errors, value_id place) {
+    if (errors->size == 0 || !errors->seed || errors->spares_sums ||
+        is_constant(&build->list, place)) {
+        return place;
+    }
+    const value_id ulps = OP3(SELECT, OP2(LESS, OP1(ABS, place), FLOAT(256)), FLOAT(0), FLOAT(1));
+    return stray(&(erring){build, errors}, OP_LOOKUP, place, ulps, FLOAT(0));
+}
+
 value_id emit_undefined(builder *build, const shader_errors *errors) {
     return FLOAT(errors->undefined == UNDEFINED_AS_NAN
                      ? NAN

@@ -28,6 +28,8 @@ value_id emit_with_errors(builder *build, const shader_errors *errors, opcode co
                           const value_id *operands, int count);
 value_id where_defined(builder *build, const shader_errors *errors, opcode code, const value_id *x,
                        value_id result);
+/* A coordinate of a lookup. */
+value_id emit_stray_place(builder *build, const shader_errors *errors, value_id place);
 value_id emit_undefined(builder *build, const shader_errors *errors);
 value_id as_half(builder *build, value_id x);
 

@@ -180,6 +180,10 @@ static value_id specialise_lookup(specialiser *work, value_id at) {
         in[LOOKUP_LEVEL] = NO_VALUE;
         memset(in + LOOKUP_STEPS_X, 0, (LOOKUP_OFFSETS - LOOKUP_STEPS_X) * sizeof *in);
     }
+    const shader_errors *errors = errors_at(work, at);
+    for (value_id *place = in; errors && is_filtered && place < in + 2; place++) {
+        *place = *place ? emit_stray_place(&work->build, errors, *place) : NO_VALUE;
+    }
     if (is_word(&work->build.list, in[LOOKUP_LEVEL], 0)) {
         in[LOOKUP_LEVEL] = NO_VALUE;
     }
