@@ -1,5 +1,6 @@
 #include "scene/bias.h"
 
+#include "base/seeded.h"
 #include "scene/mesh/geometry.h"
 
 #define LEAST_HEIGHT 0.001
@@ -66,4 +67,14 @@ bias_table bias_table_measure(const mesh *shape, const affine *transform) {
         dvec3_store(dvec3_scale(dvec3_add(direction, (dvec3){1, 1, 1}), 0.5), table.texels[level]);
     }
     return table;
+}
+
+/* The waterfall's phase magnifies this 600 times. The original's own table is off by 8e-6. */
+void scene_vary_tables(scene *world, float size, uint32_t seed) {
+    for (int i = 0; i < world->object_count; i++) {
+        bias_table *table = &world->objects[i].bias;
+        for (int k = 0; k < 3 * BIAS_LEVELS; k++) {
+            table->texels[k / 3][k % 3] += size * table->errors[k / 3] * next_amount(&seed);
+        }
+    }
 }

@@ -127,6 +127,10 @@ scene *scene_copy(const scene *original);
 void scene_free(scene *world);
 void scene_clear_objects(scene *world);
 
+/* Gives the tables that are measured from meshes that share of the error of sums in 32-bit floats.
+ */
+void scene_vary_tables(scene *world, float size, uint32_t seed);
+
 /* The first object of that name, or null. */
 scene_object *scene_find_object(const scene *world, const char *name);
 

@@ -74,7 +74,9 @@ static bool edit_for_trial(const drawing *order, scene **edited, failure *error)
     if (errors->time != 0 && !scene_update(copy, error)) {
         return false;
     }
-    trial_vary_tables(errors, copy);
+    if (errors->sums_tables) {
+        scene_vary_tables(copy, errors->size, errors->seed);
+    }
     return !errors->by_twins || swap_in_twins(order->twins, copy, error);
 }
 

@@ -1,6 +1,7 @@
 #include "check/tolerance/trials.h"
 
 #include "base/maths.h"
+#include "base/seeded.h"
 #include "image/depth.h"
 
 /* Sections are those of Direct3D 11.3's functional specification. "The 40" are correct frames of
@@ -100,13 +101,6 @@ enum { FIRST_SEED = 27 };
  */
 enum { LAST_RESORTS = 16 };
 
-/* From -1 to 1. */
-static float next_amount(uint32_t *state) {
-    *state = *state * 747796405U + 2891336453U;
-    const uint32_t mixed = (*state >> ((*state >> 28) + 4) ^ *state) * 277803737U;
-    return (float)((mixed >> 22 ^ mixed) >> 8) * 0x1p-23f - 1;
-}
-
 trial trial_at(int index, unsigned features) {
     if (index < SINGLE_CAUSE_TRIALS) {
         trial errors = single_cause_trials[index];
@@ -164,18 +158,6 @@ void trial_spare_lookups(trial *errors, unsigned features) {
     errors->slips_a_level = false;
     if (!(features & HAS_DRIVER_MIPS)) {
         errors->mip_texel[0] = errors->mip_texel[1] = 0;
-    }
-}
-
-/* The waterfall's phase magnifies this 600 times. The original's own table is off by 8e-6. */
-void trial_vary_tables(const trial *errors, scene *world) {
-    uint32_t state = errors->seed;
-    for (int i = 0; errors->sums_tables && i < world->object_count; i++) {
-        bias_table *table = &world->objects[i].bias;
-        for (int k = 0; k < 3 * BIAS_LEVELS; k++) {
-            table->texels[k / 3][k % 3] +=
-                errors->size * table->errors[k / 3] * next_amount(&state);
-        }
     }
 }
 

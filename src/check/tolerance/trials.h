@@ -38,7 +38,6 @@ static inline bool trial_applies(const trial *errors, unsigned features) {
 /* The seconds by which a port that keeps time in float32 may be off. */
 double time_error(const scene *world);
 
-void trial_vary_tables(const trial *errors, scene *world);
 void trial_vary(const trial *errors, const scene *world, tide_gpu gpu, variation *varied);
 
 #endif
