@@ -21,6 +21,9 @@ enum {
     TIE_SHARE = 8
 };
 
+/* Of the legal errors. A sine hash still moves by a third of its range. */
+#define FAINT (1.0f / 64)
+
 typedef struct {
     uint64_t pixels, undetermined;
     uint64_t swapped; /* excused, though the capture shows another colour altogether */
@@ -37,7 +40,8 @@ static bool is_swapped(const judged_part *part, size_t i) {
            levels_distance(part->capture.color[i], part->compared.reference.color[i]) > PLAIN_GAP;
 }
 
-static bool tally_objects(const judged_part *part, object_tally *tallies) {
+static bool tally_objects(const judged_part *part, const pixel_spread *spread,
+                          object_tally *tallies) {
     const scene *world = part->what.world;
     const size_t count = (size_t)world->width * (size_t)world->height;
     uint32_t(*ids)[4] = malloc(count * sizeof *ids);
@@ -50,7 +54,7 @@ static bool tally_objects(const judged_part *part, object_tally *tallies) {
             object_tally *tally =
                 &tallies[ids[i][0] == UINT32_MAX ? (uint32_t)world->object_count : ids[i][0]];
             tally->pixels++;
-            tally->undetermined += is_undetermined(part, i);
+            tally->undetermined += spread && spread[i].is_undetermined;
             tally->swapped += is_swapped(part, i);
         }
     }
@@ -144,6 +148,32 @@ static void refuse_fight(uint64_t pixels, finding *found) {
     point_to_line(found);
 }
 
+/* A fine pattern that sways is undetermined only for a GPU that errs near the limit. Where this one
+ * has not, a pass is as good as any, unless far smaller errors would do as much, as in a hash. */
+static bool is_spread_unused(const judged_part *part, uint64_t least) {
+    enum { USED = 2 * LEVEL };
+    const levels *expected = comparison_expected(&part->compared)->color;
+    uint64_t used = 0;
+    for (size_t i = 0; i < (size_t)part->capture.width * (size_t)part->capture.height; i++) {
+        used +=
+            is_undetermined(part, i) && levels_distance(part->capture.color[i], expected[i]) > USED;
+    }
+    return part->capture.spread && part->capture.has_color && used < least;
+}
+
+static bool tally_telling_spread(const judged_part *part, uint64_t least, object_tally *tallies) {
+    const comparison *compared = &part->compared;
+    if (!is_spread_unused(part, least)) {
+        return tally_objects(part, part->capture.spread, tallies);
+    }
+    pixel_spread *faint = NULL;
+    const bool succeeded = find_spread(compared->drawer, &part->what, FAINT, &compared->reference,
+                                       &compared->scratch, &faint, compared->error) &&
+                           tally_objects(part, faint, tallies);
+    free(faint);
+    return succeeded;
+}
+
 static bool weigh_objects(const judged_part *part, uint64_t least, finding *found) {
     const scene *world = part->what.world;
     if (found->undetermined * OPEN_SHARE <= least && !may_lack_object(part, found, least)) {
@@ -151,7 +181,7 @@ static bool weigh_objects(const judged_part *part, uint64_t least, finding *foun
     }
     object_tally *tallies = calloc((size_t)world->object_count + 1, sizeof *tallies);
     const bool succeeded =
-        tallies ? tally_objects(part, tallies) : FAIL_MEMORY(part->compared.error);
+        tallies ? tally_telling_spread(part, least, tallies) : FAIL_MEMORY(part->compared.error);
     /* What lies behind a hash is undetermined too, but less so than the object that has it. */
     int worst = -1;
     double most = -1;

@@ -306,7 +306,7 @@ bool part_judge(judged_part *judged) {
         return FAIL_MEMORY(judged->compared.error);
     }
     comparison *compared = &judged->compared;
-    if (!find_spread(compared->drawer, &judged->what, &compared->reference, &compared->scratch,
+    if (!find_spread(compared->drawer, &judged->what, 1, &compared->reference, &compared->scratch,
                      &judged->capture.spread, compared->error) ||
         !judge_variant(compared, &judged->what)) {
         return false;

@@ -93,6 +93,12 @@ godot_shader *godot_compile(const shader_file *file, const shader_includes *incl
     return material;
 }
 
+const engine_feature godot_features[] = {
+    {GODOT_ENGINE_FOLDER "alpha.glsl", "ALPHA_HASH_SCALE",
+     "turns on Godot's hashed alpha, whose sine hash differs from GPU to GPU",
+     "write ALPHA_SCISSOR_THRESHOLD instead, at least for the check"},
+    {0}};
+
 void godot_free(godot_shader *material) {
     if (material) {
         shader_free(material->program);

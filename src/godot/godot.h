@@ -13,6 +13,8 @@
 /* Before the name of a uniform array, for the function that reads it as Godot's buffer would. */
 #define GODOT_READER_PREFIX "gd_read_"
 
+extern const engine_feature godot_features[];
+
 typedef enum { GODOT_PLAIN, GODOT_INSTANCE, GODOT_GLOBAL } godot_scope;
 
 /* What a sampler reads. All but the last three are one texel, which stands in for a texture that

@@ -104,14 +104,24 @@ typedef enum {
     LINE_HAS_POWER = 2, /* or a root or a logarithm */
     LINE_HAS_UNSET = 4,
     LINE_HAS_DERIVATIVE = 8,
-    LINE_HAS_FRACT = 16 /* or mod or floor */
+    LINE_HAS_FRACT = 16,        /* or mod or floor */
+    LINE_HAS_INVERSE_ROOT = 32, /* as normalize() has */
+    LINE_HAS_ANGLE = 64         /* atan, asin or acos */
 } line_kind;
+
+/* Lines of an engine's own, on which GPUs differ, that a user turns on by writing to a variable. */
+typedef struct {
+    const char *file, *variable;
+    const char *reason, *remedy; /* as lint says them of the user's line */
+} engine_feature;
 
 typedef struct {
     const char *file;
     int number;
     const char *text; /* null for SPIR-V */
     unsigned kinds;
+    const engine_feature *feature; /* null unless the line is part of one that is on */
+    int turned_on_by;              /* then the index of the user's line */
 } shader_line;
 
 /* The lines that have code, the vertex half's first. */
@@ -121,15 +131,16 @@ shader_line shader_line_at(const shader *program, int index);
 shader_line shader_line_of_initialiser(const shader *program, const shader_variable *uniform);
 
 /* What a translator puts before a user's name, and before an array's to name the function that it
- * wrote for reading that array. */
+ * wrote for reading that array; and its engine's features, up to one with no file. */
 typedef struct {
     const char *renamed, *reader;
-} translator_prefixes;
+    const engine_feature *features;
+} translator_ways;
 
 /* For a shader that was translated from these files: gives its lines their own text back, and its
  * notes their own names. */
 bool shader_restore_source(shader *program, const shader_file *files, int file_count,
-                           translator_prefixes prefixes, failure *error);
+                           translator_ways ways, failure *error);
 
 typedef enum {
     NOTE_WRITE,    /* the scalar, vector or matrix that a line wrote to, as it then stands */

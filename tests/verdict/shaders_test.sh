@@ -90,11 +90,25 @@ test_one_value_of_a_hash_may_be_any() {
     done
 }
 
+# A sine's legal error moves it by 12 levels.
+test_a_magnified_sine_passes_from_a_gpu_that_does_not_err() {
+    cd "$scratch" || exit
+    write_scene steep '0.5 + 0.4 * cos(250.0 * sin(0.02 * p.y))'
+    write_scene biased '0.5 + 0.4 * cos(250.0 * (sin(0.02 * p.y) + 0.00045))'
+    judged 0 steep steep
+    [[ $(jq '.undetermined > 3000' out.json) == true ]]
+    judged 2 steep biased
+    expect_text stderr 'steep.frag:4'
+}
+
 test_lint_names_undefined_maths_and_late_times() {
     cd "$scratch" || exit
     write_scene power '0.3 + 0.1 * pow(p.x, 1.5)'
     expect_exit 1 "$TIDEMARK" lint power.json
     expect_text stdout 'power.frag:4: warning: takes a power'
+    write_scene angle '0.1 * acos(p.x)'
+    expect_exit 1 "$TIDEMARK" lint angle.json
+    expect_text stdout 'angle.frag:4: warning: takes asin() or acos()'
     write_scene clock 'fract(time * 3.7 + p.y * 0.1)'
     expect_exit 0 "$TIDEMARK" lint clock.json
     expect_exit 1 "$TIDEMARK" lint clock.json --time 900000.3
@@ -157,7 +171,7 @@ test_a_probe_says_that_a_pixel_is_undetermined() {
 
 test_hashed_alpha_is_blamed_on_the_users_line() {
     cd "$scratch" || exit
-    printf '%s\n' 'shader_type spatial;' 'void fragment() {' 'ALPHA = 0.5;' 'ALPHA_HASH_SCALE = 1.0;' '}' >leaf.gdshader
+    printf '%s\n' 'shader_type spatial;' 'void fragment() {' 'ALPHA = 0.5; // ALPHA_HASH_SCALE is next' 'ALPHA_HASH_SCALE = 1.0;' '}' >leaf.gdshader
     write_scene plain 0.5
     jq '.background = "#ffffff" | .objects[0].shader = "leaf.gdshader"' plain.json >leaf.json
     "$TIDEMARK" render leaf.json -o leaf.png --threads 1

@@ -27,16 +27,17 @@ typedef struct {
 } wording;
 
 static const wording undefined_words[] = {
+    {LINE_HAS_ANGLE, "takes asin() or acos() of a number beyond 1, or atan() of two zeros",
+     "clamp the first kind of argument to -1..1, and test for the second"},
     {LINE_HAS_POWER, "takes a power, root or logarithm of a negative number, or of zero",
      "keep the argument above zero with max() or abs()"},
     {LINE_HAS_UNSET, "reads a variable before it is set", "give it a first value"},
     {LINE_HAS_DERIVATIVE,
      "takes a derivative, or a lookup's mip level, where only some pixels of a 2x2 block arrive",
      "move it out of the branch, or use textureLod()"},
-    {0,
-     "gives a function an argument for which it has no result, such as a zero vector to "
-     "normalize()",
-     "guard the argument"}};
+    {LINE_HAS_INVERSE_ROOT, "normalizes a zero vector, or takes inversesqrt() of zero or less",
+     "test the length first, or add a little to it"},
+    {0, "gives a function an argument for which it has no result", "guard the argument"}};
 static const wording function_words[] = {
     {LINE_HAS_SINE,
      "magnifies the error that sin() and cos() may have, or feeds a hash or a fine pattern that "
@@ -124,16 +125,13 @@ static bool count_moved(line_search *search, shader_errors errors, const block_s
 
 /* Nobody can edit an engine's own line, so the finding goes to the user's that turns it on. */
 static void blame_user(const shader *program, sensitive_line *one) {
-    one->remedy = "it is the engine's own line, so do without the feature that needs it";
-    const bool is_hash = strcmp(one->line.file, "<godot>/alpha.glsl") == 0;
-    for (int i = 0; is_hash && i < shader_line_count(program); i++) {
-        const shader_line line = shader_line_at(program, i);
-        if (line.file[0] != '<' && line.text && strstr(line.text, "ALPHA_HASH_SCALE")) {
-            one->line = line;
-            one->reason = "turns on Godot's hashed alpha, whose sine hash differs from GPU to GPU";
-            one->remedy = "write ALPHA_SCISSOR_THRESHOLD instead, at least for the check";
-            return;
-        }
+    const engine_feature *feature = one->line.feature;
+    one->remedy = feature ? feature->remedy
+                          : "it is the engine's own line, so do without the feature that needs it";
+    if (feature) {
+        one->line = shader_line_at(program, one->line.turned_on_by);
+        one->reason = feature->reason;
+        one->is_of_precision = false;
     }
 }
 
@@ -266,8 +264,9 @@ static bool search_frame(line_search *search) {
         return false;
     }
     pixel_spread *spread = NULL;
-    if (search->found->count == 0 && !find_spread(search->drawer, search->what, &search->reference,
-                                                  &search->drawn, &spread, search->error)) {
+    if (search->found->count == 0 &&
+        !find_spread(search->drawer, search->what, 1, &search->reference, &search->drawn, &spread,
+                     search->error)) {
         return false;
     }
     for (pixel_walk at = walk_blocks(&search->blocks); spread && walk_on(&at);) {

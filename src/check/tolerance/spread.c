@@ -34,6 +34,7 @@ bool is_in_solid_area(const uint8_t *is_set, int width, int height, int x, int y
 
 typedef struct {
     pixel_region whole;
+    float size;
     const canvas *reference;
     pixel_spread *own; /* the most that each pixel has moved */
     uint8_t *has_moved;
@@ -91,7 +92,7 @@ static bool measure(renderer *drawer, const variant *what, const measurement *wo
                     const canvas *scratch, pixel_spread **result, failure *error) {
     for (uint32_t k = 0; k < SPREAD_TRIALS; k++) {
         /* The two without a seed are the two biases. */
-        const shader_errors errors = {k == 1 ? -1.0f : 1.0f, k < 2 ? 0 : k,
+        const shader_errors errors = {k == 1 ? -work->size : work->size, k < 2 ? 0 : k,
                                       .undefined = k < FIRST_TRIALS ? (undefined_result)k
                                                                     : UNDEFINED_AS_REFERENCE};
         if (!draw_variant(drawer, &(drawing){what, .errors.arithmetic = errors}, scratch, error)) {
@@ -112,7 +113,7 @@ static bool measure(renderer *drawer, const variant *what, const measurement *wo
     return *result || FAIL_MEMORY(error);
 }
 
-bool find_spread(renderer *drawer, const variant *what, const canvas *reference,
+bool find_spread(renderer *drawer, const variant *what, float size, const canvas *reference,
                  const canvas *scratch, pixel_spread **result, failure *error) {
     *result = NULL;
     if (!(variant_features(what) & HAS_PROGRAMS)) {
@@ -121,6 +122,7 @@ bool find_spread(renderer *drawer, const variant *what, const canvas *reference,
     const scene *world = what->world;
     const size_t count = (size_t)world->width * (size_t)world->height;
     const measurement work = {{0, 0, world->width, world->height},
+                              size,
                               reference,
                               calloc(count, sizeof *work.own),
                               calloc(count, 1)};

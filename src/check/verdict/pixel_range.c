@@ -28,11 +28,11 @@ bool tolerance_at(renderer *drawer, const scene *world, int x, int y, pixel_tole
                                                           lens->near, lens->far),
                                         .view = malloc(count * sizeof(float))}};
     comparison compared = {0};
-    bool succeeded =
-        ((capture.color && capture.depth.view) || FAIL_MEMORY(error)) &&
-        comparison_create(&compared, drawer, world, &capture, error) &&
-        comparison_draw_reference(&compared, &what) &&
-        find_spread(drawer, &what, &compared.reference, &compared.scratch, &capture.spread, error);
+    bool succeeded = ((capture.color && capture.depth.view) || FAIL_MEMORY(error)) &&
+                     comparison_create(&compared, drawer, world, &capture, error) &&
+                     comparison_draw_reference(&compared, &what) &&
+                     find_spread(drawer, &what, 1, &compared.reference, &compared.scratch,
+                                 &capture.spread, error);
     if (succeeded) {
         for (size_t i = 0; i < count; i++) {
             capture.color[i] = compared.reference.color[i];

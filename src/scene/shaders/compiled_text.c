@@ -229,10 +229,10 @@ const compiled_text *compile_text(const text_request *request, scene_source *sou
             code->program = code->material ? code->material->program : NULL;
         }
     }
-    const translator_prefixes prefixes = {GODOT_RENAMED_PREFIX, GODOT_READER_PREFIX};
+    const translator_ways ways = {GODOT_RENAMED_PREFIX, GODOT_READER_PREFIX, godot_features};
     if (!code || !code->program ||
         (code->material &&
-         !shader_restore_source(code->program, code->files, code->file_count, prefixes, error))) {
+         !shader_restore_source(code->program, code->files, code->file_count, ways, error))) {
         asset_release(code);
         return NULL;
     }

@@ -56,17 +56,13 @@ static uint8_t fusion_of(const use_search *search, value_id at) {
 }
 
 static unsigned line_kind_of(opcode code) {
-    static const uint8_t kinds[OPCODE_COUNT] = {[OP_SIN] = LINE_HAS_SINE,
-                                                [OP_COS] = LINE_HAS_SINE,
-                                                [OP_POW] = LINE_HAS_POWER,
-                                                [OP_SQRT] = LINE_HAS_POWER,
-                                                [OP_LOG2] = LINE_HAS_POWER,
-                                                [OP_INVERSE_SQRT] = LINE_HAS_POWER,
-                                                [OP_UNSET] = LINE_HAS_UNSET,
-                                                [OP_FRACT] = LINE_HAS_FRACT,
-                                                [OP_MOD] = LINE_HAS_FRACT,
-                                                [OP_FLOOR] = LINE_HAS_FRACT,
-                                                [OP_DERIVATIVE] = LINE_HAS_DERIVATIVE};
+    static const uint8_t kinds[OPCODE_COUNT] = {
+        [OP_SIN] = LINE_HAS_SINE,    [OP_COS] = LINE_HAS_SINE,
+        [OP_POW] = LINE_HAS_POWER,   [OP_SQRT] = LINE_HAS_POWER,
+        [OP_LOG2] = LINE_HAS_POWER,  [OP_INVERSE_SQRT] = LINE_HAS_INVERSE_ROOT,
+        [OP_ATAN] = LINE_HAS_ANGLE,  [OP_UNSET] = LINE_HAS_UNSET,
+        [OP_FRACT] = LINE_HAS_FRACT, [OP_MOD] = LINE_HAS_FRACT,
+        [OP_FLOOR] = LINE_HAS_FRACT, [OP_DERIVATIVE] = LINE_HAS_DERIVATIVE};
     return kinds[code];
 }
 

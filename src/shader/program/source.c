@@ -6,7 +6,7 @@ typedef struct {
     shader *program;
     const shader_file *files;
     int file_count;
-    translator_prefixes prefixes;
+    translator_ways ways;
     bool *is_restored; /* for each line */
 } restoring;
 
@@ -33,9 +33,9 @@ static void restore_lines(restoring *job, const shader_file *file) {
 
 /* A struct's members may have it too. */
 static const char *without_prefix(restoring *job, const char *name) {
-    for (const char *found; name && (found = strstr(name, job->prefixes.renamed));) {
+    for (const char *found; name && (found = strstr(name, job->ways.renamed));) {
         name = take_text(&job->program->memory, "%.*s%s", (int)(found - name), name,
-                         found + strlen(job->prefixes.renamed));
+                         found + strlen(job->ways.renamed));
     }
     return name;
 }
@@ -44,7 +44,7 @@ static const char *without_prefix(restoring *job, const char *name) {
 static shader_note *hide_reader(restoring *job, shader_note *call) {
     const shader_note *end = job->program->notes + job->program->note_count;
     const char *name =
-        take_text(&job->program->memory, "%s[]", call->variable + strlen(job->prefixes.reader));
+        take_text(&job->program->memory, "%s[]", call->variable + strlen(job->ways.reader));
     shader_note *note = call;
     for (; note < end - 1 && note->kind != NOTE_END; note++) {
         note->is_engines = note->kind != NOTE_RETURN;
@@ -55,6 +55,21 @@ static shader_note *hide_reader(restoring *job, shader_note *call) {
         }
     }
     return note;
+}
+
+static void link_feature(const shader *program, const engine_feature *feature) {
+    const shader_note *note = program->notes;
+    const shader_note *end = note + program->note_count;
+    while (note < end && (note->kind != NOTE_WRITE || note->is_engines || !note->variable ||
+                          strcmp(note->variable, feature->variable) != 0)) {
+        note++;
+    }
+    for (int i = 0; note < end && i < program->line_count; i++) {
+        if (strcmp(program->lines[i].file, feature->file) == 0) {
+            program->lines[i].feature = feature;
+            program->lines[i].turned_on_by = note->line;
+        }
+    }
 }
 
 static void restore(void *argument) {
@@ -71,7 +86,10 @@ static void restore(void *argument) {
         note->variable = without_prefix(job, note->variable);
         note->is_engines = note->line < 0 || !job->is_restored[note->line];
     }
-    const char *reader = job->prefixes.reader;
+    for (const engine_feature *feature = job->ways.features; feature->file; feature++) {
+        link_feature(program, feature);
+    }
+    const char *reader = job->ways.reader;
     for (shader_note *note = program->notes; note < program->notes + program->note_count; note++) {
         if (note->kind == NOTE_CALL && note->variable &&
             strncmp(note->variable, reader, strlen(reader)) == 0) {
@@ -81,9 +99,8 @@ static void restore(void *argument) {
 }
 
 bool shader_restore_source(shader *program, const shader_file *files, int file_count,
-                           translator_prefixes prefixes, failure *error) {
-    restoring job = {
-        .program = program, .files = files, .file_count = file_count, .prefixes = prefixes};
+                           translator_ways ways, failure *error) {
+    restoring job = {.program = program, .files = files, .file_count = file_count, .ways = ways};
     const bool restored = workspace_run(&job.work, restore, &job, error);
     workspace_free(&job.work);
     return restored;
