@@ -145,4 +145,78 @@ const formula = {
     ]),
 };
 
-export const families = { expression, statement, formula };
+/** A uniform gives way to a value that was typed in to try it. @type {Kind} */
+function hardCoded(line) {
+    const uniforms = [...line.before.matchAll(/\buniform\s+float\s+(\w+)\s*[:=;]/g)];
+    return replacing(/(?<![.\w]|float )\w+\b(?!\s*\()/g, (name) =>
+        uniforms.some((each) => each[1] === name) ? ["0.5", "1.0"] : [],
+    )(line);
+}
+
+/** A call closes one operand late, or one early. @type {Kind} */
+function misplacedBracket(line) {
+    const names = /^(sin|cos|abs|fract|floor|sqrt|exp|normalize)$/;
+    const late = callsIn(line.code)
+        .filter(({ name }) => names.test(name))
+        .flatMap(({ name, inputs, replace }) => {
+            const [head, tail] = replace("\n").split("\n");
+            const operand = tail.match(/^\s*[-+*/]\s*[\w.]+(?=\s*[-+*/),;])/)?.[0];
+            if (!operand) return [];
+            return [`${head}${name}(${inputs.join(", ")}${operand})${tail.slice(operand.length)}`];
+        });
+    const early = replacingCalls(names, ([inside], name) => {
+        const parts = inside.match(/^(.*[\w)\]])(\s*[-+*/]\s*[\w.]+)$/);
+        return parts ? [`${name}(${parts[1]})${parts[2]}`] : [];
+    });
+    return [...late, ...early(line)];
+}
+
+/** Two neighbouring digits change places, or the last ones are left off. @param {string} text */
+function miscopied(text) {
+    if (text.replace(/^[0.]+|\.|0+$/g, "").length < 2) return [];
+    const swapped = [...text.matchAll(/(?=(\d)(\d))/g)].map(
+        ({ index, 1: first, 2: second }) =>
+            text.slice(0, index) + second + first + text.slice(index + 2),
+    );
+    return [...swapped, text.replace(/(?<=\.0*[1-9])\d+/, "")]
+        .map(Number)
+        .filter((value) => value !== Number(text))
+        .map((value) => value.toFixed(text.split(".")[1].length || 1));
+}
+
+/** Slips in retyping a shader for another engine. @type {Record<string, Kind>} */
+const porting = {
+    "point-or-direction": replacingCalls(/^vec4$/, (inputs) => {
+        const w = inputs[inputs.length - 1];
+        if (inputs.length < 2 || !/^[01](\.0*)?$/.test(w)) return [];
+        return [`vec4(${[...inputs.slice(0, -1), asFloat(1 - Number(w))].join(", ")})`];
+    }),
+    "lost-complement": replacing(/(?<=(?:[=(,]|\breturn)\s*)1\.0*\s*-\s*/g, () => [""]),
+    "scaled-twice": replacing(/\s*[*/]\s*[a-z_][\w.]*(?=\s*[-+*/),;])/gi, (factor) => [
+        factor + factor,
+    ]),
+    "hard-coded": hardCoded,
+    "misplaced-bracket": misplacedBracket,
+    "clamped-sampler": replacingCalls(/^texture(Lod)?$/, ([sampler, place, ...rest], name) =>
+        place === "SCREEN_UV"
+            ? []
+            : [`${name}(${[sampler, `clamp(${place}, 0.0, 1.0)`, ...rest].join(", ")})`],
+    ),
+    "miscopied-digits": replacing(NUMBER, miscopied),
+    "needless-normalize": replacing(
+        /(?<=^\s*(?:vec[23] \w+\s*|VERTEX\s*[-+])=\s*)(?!normalize|vec.\([0.,\s]*\))\S[^;]*(?=;)/g,
+        (value) => [`normalize(${value})`],
+    ),
+    "lost-condition": anyOf(
+        replacingCalls(/^if$/, () => ["if (true)"]),
+        replacing(/(?<==\s*)[^=?;\s][^=?;]*\?\s*([^:;]*[^:;\s])\s*:[^;]*(?=;)/g, (_, value) => [
+            value,
+        ]),
+    ),
+    "hard-edge": anyOf(
+        replacingCalls(/^smoothstep$/, ([low, , x]) => [`step(${low}, ${x})`]),
+        replacingCalls(/^mix$/, ([a, b, s]) => [`mix(${a}, ${b}, step(0.5, ${s}))`]),
+    ),
+};
+
+export const families = { expression, statement, formula, porting };

@@ -10,7 +10,7 @@ usage: make planted SCENES=FOLDER [OPTIONS='OPTION...']
 Each FOLDER/*/scene.json is used, and all that they name must be under FOLDER.
   --seed WORD      (default: 1)
   --count N        edits for each scene (default: 8); it is also drawn 0.1 s late
-  --family NAME    expression, statement, formula or all (the default); see bench/planted/kinds.js
+  --family NAME    one of those in bench/planted/kinds.js, or all (the default)
   --parts LIST     verdicts, diagnoses (default: both); with none, it only draws
   --draw COMMAND   draws the frames in place of tidemark, given a scene and a PNG's name
   --frames DIR     keep the edits, frames and reports here, and reuse an earlier run's edits and frames

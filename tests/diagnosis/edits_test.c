@@ -157,6 +157,8 @@ static void slips_in_glsl_are_named(void **state) {
         {6, "p.x", "p.y", "`p.x` is `p.y`"},
         {8, "i < rings", "i > rings", "`i < rings` is `i > rings`"},
         {9, "sin", "cos", "is `cos(length(p) * float(i + 2))`"},
+        {9, "(p) * float(i + 2))", "(p)) * float(i + 2)", "is `gains[i] * sin(length(p)) * float("},
+        {11, "(coarse, p)", "(coarse, clamp(p, 0.0, 1.0))", "clamp(p, 0.0, 1.0)"},
         {10, "0.4", "0.53", "`0.4 + sum` is `0.53 + sum`"},
         {10, "texture2D(fine, at)", "pow(texture2D(fine, at), vec4(2.2))", "vec4(2.2))"},
         {10, "(fine", "(coarse", "`texture2D(fine, at)` has `coarse` for `fine`"},
@@ -168,6 +170,7 @@ static void slips_in_glsl_are_named(void **state) {
 static void slips_in_a_godot_shader_are_named_in_its_own_words(void **state) {
     (void)state;
     static const slip slips[] = {{4, "cos", "sin", "`cos(p.y * 3.0 + TIME)` is `sin("},
+                                 {4, "3.0 + TIME)", "3.0) + TIME", "cos(p.y * 3.0) + TIME`"},
                                  {6, ".xz", ".zx", "`VERTEX.xz` is `VERTEX.zx`"},
                                  {7, "*", "+", "`UV.x * UV.y` is `UV.x + UV.y`"},
                                  {11, "input *", "input +", "`input * .5` is `input + .5`"}};

@@ -55,6 +55,10 @@ static void note_alternative(const cause_search *search, candidate *answer, text
         return;
     }
     describe_alternative(other, out);
+    for (int i = 0; i < search->listed && !other->owner; i++) {
+        const candidate *guess = search->shortlist[i];
+        other = guess->owner && shortlist_explains_all(search, guess) ? guess : other;
+    }
     if (!answer->owner && other->line_count > 0) {
         answer->line_count = other->line_count;
         memcpy(answer->lines, other->lines, sizeof answer->lines);

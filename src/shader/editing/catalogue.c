@@ -26,6 +26,8 @@ enum {
     IS_FLOATS = IS_FLOAT | IS_VARIED
 };
 
+enum { PLACES_OF_A_ROLE = 4 };
+
 typedef struct {
     const char *heads; /* operators or functions; null for any site */
     unsigned needs;
@@ -52,6 +54,8 @@ static const rule binary_rules[] = {
     OMISSION("+ - * / && || ", "$1", 3.4f),
     OMISSION("+ - * && || ", "$2", 3.5f),
     OMISSION("- ", "-$2", 5),
+    OPERATOR("* ", "$1 * $2 * $2", 5),
+    OPERATOR("/ ", "$1 / $2 / $2", 5),
     OMISSION("/ ", "1.0 / $2", 6),
     {"< <= ", IS_VARIED | MAY_STEER_LOOP, "$1 > $2", 3, EDIT_CHANGE, NULL},
     {"> >= ", IS_VARIED | MAY_STEER_LOOP, "$1 < $2", 3, EDIT_CHANGE, NULL},
@@ -170,6 +174,10 @@ static bool is_product(const expression *node) {
     return node->kind == EXPRESSION_BINARY && precedence_of(node->head) == PRODUCT_PRECEDENCE;
 }
 
+static bool is_number(const expression *node, double value) {
+    return node->kind == EXPRESSION_ATOM && is_literal(node) && value_of_literal(node) == value;
+}
+
 static bool has_literal_factor(const expression *node) {
     node = ungrouped(node);
     return is_product(node)
@@ -277,6 +285,33 @@ static void list_for_literal(edit_listing *list, const site *place) {
     }
 }
 
+/* Slips that have few places to fall on, and so are likelier there than their form would be. */
+static void list_for_role(edit_listing *list, const site *place) {
+    const expression *node = place->node;
+    const expression *call =
+        place->parent && place->parent->kind == EXPRESSION_CALL ? place->parent : NULL;
+    const char *formula = NULL;
+    float cost = 3;
+    if (node->kind == EXPRESSION_BINARY && is_lexeme(node->head, "-") &&
+        is_number(node->parts[0], 1)) {
+        formula = "$2";
+    } else if (call && is_lexeme(call->head, "vec4") && call->part_count > 1 &&
+               call->parts[call->part_count - 1] == node) {
+        /* A point is taken for a direction, or the other way round. */
+        formula = is_number(node, 1) ? "0.0" : is_number(node, 0) ? "1.0" : NULL;
+    } else if (call && is_any_of(call->head, LOOKUPS) && call->part_count > 1 &&
+               call->parts[1] == node && place->example->shape.type == WORD_FLOAT) {
+        formula = "clamp($0, 0.0, 1.0)";
+        cost = 4.5f;
+    }
+    if (formula) {
+        offer_edit(list, (shader_edit){.cost = cost,
+                                       .site = node->site,
+                                       .peers = PLACES_OF_A_ROLE,
+                                       .formula = parse_formula(&list->editor->work, formula)});
+    }
+}
+
 /* The text may guard against an undefined result, where the port does not. */
 static void list_unguarded(edit_listing *list, const site *place) {
     const expression *guard = ungrouped(place->node->parts[0]);
@@ -371,6 +406,7 @@ static void list_by_kind(edit_listing *list, const site *place) {
         break;
     case EXPRESSION_CALL:
         list_for_call(list, place);
+        list_regroupings(list, place);
         break;
     default:
         break;
@@ -396,6 +432,9 @@ static void list_for_site(edit_listing *list, const rule_set *sets, const site *
         list_for_literal(list, place);
     } else if (!steers_loop(list->editor, place)) {
         list_by_kind(list, place);
+    }
+    if (!steers_loop(list->editor, place)) {
+        list_for_role(list, place);
     }
     apply_rules(list, &sets[GENERAL_RULES], place);
 }

@@ -75,6 +75,44 @@ static void list_other_operators(edit_listing *list, const site *place, const ch
     }
 }
 
+/* Operands `first` to `end` - 1, each after its operator if it has one. */
+static const char *spell_operands(workspace *work, const chain *row, int first, int end) {
+    const char *text = "";
+    for (int i = first; i < end; i++) {
+        text = take_text(work, "%s %s @%d", text, i ? row->operators[i]->text : "",
+                         row->operands[i]->site);
+    }
+    return text;
+}
+
+/* A call closes one operand early, or one late. */
+static void list_moved_closings(edit_listing *list, const site *place, const chain *row, int at) {
+    workspace *work = &list->editor->work;
+    const expression *call = row->operands[at];
+    if (call->kind != EXPRESSION_CALL || call->part_count != 1 ||
+        !is_any_of(call->head, "sin cos tan abs fract floor ceil sqrt exp normalize length ")) {
+        return;
+    }
+    chain inner = {0};
+    add_to_chain(&inner, call->parts[0], NULL, NULL);
+    const char *start = take_text(work, "%s %s %s(", spell_operands(work, row, 0, at),
+                                  at ? row->operators[at]->text : "", call->head->text);
+    for (int taken = 0; taken < 2 && !inner.is_too_long && !row->is_too_long; taken++) {
+        const int kept = inner.count - 1 + taken;
+        if (kept > 0 && at + taken < row->count) {
+            const char *formula =
+                take_text(work, "%s%s%s)%s%s", start, spell_operands(work, &inner, 0, kept),
+                          spell_operands(work, row, at + 1, at + 1 + taken),
+                          spell_operands(work, &inner, kept, inner.count),
+                          spell_operands(work, row, at + 1 + taken, row->count));
+            offer_edit(list, (shader_edit){.cost = 5,
+                                           .site = place->node->site,
+                                           .formula = parse_formula(work, formula),
+                                           .place = call->last});
+        }
+    }
+}
+
 static bool is_matrix(const edit_listing *list, const expression *node) {
     return list->examples[node->site] && list->examples[node->site]->shape.columns > 1;
 }
@@ -86,8 +124,7 @@ void list_regroupings(edit_listing *list, const site *place) {
         (is_matrix(list, node->parts[0]) || is_matrix(list, node->parts[1]))) {
         offer_formula(list, node->site, 3.3f, "$2 * $1");
     }
-    if (!is_arithmetic(node) || (parent && is_arithmetic(parent) &&
-                                 (parent->parts[0] == node || parent->parts[1] == node))) {
+    if (parent && is_arithmetic(parent) && (parent->parts[0] == node || parent->parts[1] == node)) {
         return;
     }
     chain row = {0};
@@ -95,6 +132,7 @@ void list_regroupings(edit_listing *list, const site *place) {
     list_other_operators(list, place, &row);
     for (int first = 0; first < row.count; first++) {
         const expression *operand = row.operands[first];
+        list_moved_closings(list, place, &row, first);
         if (operand->kind == EXPRESSION_GROUP && is_arithmetic(ungrouped(operand))) {
             chain opened = {0};
             add_to_chain(&opened, node, NULL, operand);
