@@ -11,7 +11,7 @@ bool sampler_open(sampler *map, const param_value *value, bool srgb) {
         if (map->filter != FILTER_TRILINEAR || (level->width == 1 && level->height == 1)) {
             return true;
         }
-        level = texture_mip(level, (texture_form){.mips = MIPS_BY_AREA, .is_decoded = srgb});
+        level = texture_mip(level, (texture_form){.mips = MIPS_BY_AREA, .is_decoded = srgb}, 1);
     }
     return !value->texture;
 }

@@ -36,7 +36,11 @@ static void encode_pixel(const drawn_picture *picture, int x, int y) {
 
 bool draw_normal_picture(frame *current, const drawn_picture *picture) {
     const view *camera = &picture->camera;
-    memset(picture->light.pixels, 0, picture->light.pitch * (size_t)camera->height);
+    const size_t rows = (size_t)camera->height + 1; /* with the border */
+    memset(picture->light.pixels, 0, picture->light.pitch * rows);
+    if (picture->bytes.pixels) {
+        memset(picture->bytes.pixels, 0, picture->bytes.pitch * rows);
+    }
     pass job = pass_through(current, *camera);
     job.targets.normal = picture->light;
     if (!run_pass(current, &job, "normals", OPAQUE_OBJECTS, NULL)) {

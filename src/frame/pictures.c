@@ -17,14 +17,6 @@ static target padded_target(picture_memory *from, int width, int height, size_t 
                     pitch};
 }
 
-/* Even a weight of 0 would pass on a NaN. */
-static void clear_border(target rows, int width, int height, size_t pixel_bytes) {
-    for (int y = 0; y < height; y++) {
-        memset(target_at(rows, width, y, pixel_bytes), 0, pixel_bytes);
-    }
-    memset(target_at(rows, 0, height, pixel_bytes), 0, rows.pitch);
-}
-
 drawn_picture drawn_picture_create(picture_memory *from, const frame *current, view camera,
                                    bool with_bytes, bool with_light) {
     const bool linear = current->world->linear;
@@ -39,9 +31,6 @@ drawn_picture drawn_picture_create(picture_memory *from, const frame *current, v
         picture_memory_take(from, (size_t)tiles_across(&camera) * (size_t)tiles_down(&camera));
     const target read = linear ? picture.light : picture.bytes;
     const size_t texel_bytes = linear ? sizeof(float4) : 4;
-    if (read.pixels) {
-        clear_border(read, camera.width, camera.height, texel_bytes);
-    }
     picture.texels = (packed_texture){.texels = read.pixels,
                                       .format = linear ? TEXELS_FLOAT : TEXELS_RGBA8,
                                       .pitch = (int)(read.pitch / texel_bytes),

@@ -35,10 +35,11 @@ bool draw_shadow_map(frame *current) {
     job.depth_only = true;
     job.targets.depth = (target){corner + pitch + 1, pitch * sizeof(float)};
     if (!(current->request->reuse.reuses & KEPT_SHADOW_MAP)) {
-        fill_border(corner, pitch, size, job.camera.far);
         if (!draw_casters(current, &job)) {
             return false;
         }
+        /* Before the pass, this thread alone would wait for all of the fresh pages. */
+        fill_border(corner, pitch, size, job.camera.far);
     }
     current->light.shadow =
         (shadow_map){job.camera,

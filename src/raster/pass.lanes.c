@@ -100,6 +100,23 @@ static void bound_bundles(void *argument, size_t first, size_t end, int thread) 
     }
 }
 
+/* A lookup at a picture's edge reads one more column and row, where even a weight of 0 would pass
+ * on a NaN. Each tile at the edge clears its own part, so that no thread waits for it. */
+static void clear_border(const view *camera, int index, target rows, size_t pixel_bytes) {
+    const int left = index % tiles_across(camera) * TILE_WIDTH;
+    const int top = index / tiles_across(camera) * TILE_HEIGHT;
+    const int right = min_int(left + TILE_WIDTH, camera->width);
+    const int bottom = min_int(top + TILE_HEIGHT, camera->height);
+    const bool is_last = right == camera->width;
+    for (int y = top; rows.pixels && is_last && y < bottom; y++) {
+        memset(target_at(rows, right, y, pixel_bytes), 0, pixel_bytes);
+    }
+    if (rows.pixels && bottom == camera->height) {
+        memset(target_at(rows, left, bottom, pixel_bytes), 0,
+               (size_t)(right - left + is_last) * pixel_bytes);
+    }
+}
+
 /* A thread takes a few tiles at a time, from two rows, because neighbours share clusters. */
 static void draw_tiles(void *argument, size_t first, size_t end, int thread) {
     const crew *all = argument;
@@ -110,8 +127,13 @@ static void draw_tiles(void *argument, size_t first, size_t end, int thread) {
     start_phase(&area->clock, PHASE_BINNING);
     for (int i = (int)first; i < (int)end; i++) {
         const int index = (i / (2 * across) * 2 + i % 2) * across + i / 2 % across;
-        if (index < tiles && (!job->wanted_tiles || job->wanted_tiles[index].box.right)) {
-            draw_tile(area, index);
+        if (index >= tiles || (job->wanted_tiles && !job->wanted_tiles[index].box.right)) {
+            continue;
+        }
+        draw_tile(area, index);
+        if (job->makes_picture) {
+            clear_border(&job->camera, index, job->targets.bytes, 4);
+            clear_border(&job->camera, index, job->targets.light, sizeof(float4));
         }
     }
     streaming_fence();

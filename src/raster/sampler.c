@@ -169,7 +169,7 @@ static bool pack_levels(const packed_texture *packed, const texture *image, cons
             fill_cube_rims(packed, level, current->layers);
         }
         const bool last = level + 1 == packed->level_count;
-        const texture *next = last ? NULL : texture_mip(current, form);
+        const texture *next = last ? NULL : texture_mip(current, form, threads);
         asset_release(current);
         if (last) {
             return true;

@@ -61,7 +61,38 @@ static void skipped_work_changes_no_bit(void **state) {
     tide_context_free(context);
 }
 
+/* White bytes are NaN as floats, and a lookup at a picture's edge reads past it. */
+static void an_earlier_frames_pictures_change_no_bit(void **state) {
+    (void)state;
+    random_source random = {18};
+    for (int lake = 0; lake < 4; lake++) {
+        tide_context *fresh = create_context();
+        tide_context *used = create_context();
+        tide_scene *white = load_scene(used, "bench/scenes/planar-water.json");
+        set(used, white, "background", "#ffffff");
+        set(used, white, "color_space", "gamma");
+        set(used, white, "camera.target", "0,9000,0");
+        tide_frame_free(render_frame(used, white, LAYERS));
+
+        tide_scene *world = load_scene(used, "bench/scenes/planar-water.json");
+        assert_ok(used, tide_scene_set_size(used, world, 128 + 5 * lake, 64 + 9 * lake));
+        vary_lake(used, world, &random);
+        set(used, world, "color_space", "linear");
+        set(used, world, "lake.perturbation", "40");
+        tide_frame *first = render_frame(fresh, world, LAYERS);
+        tide_frame *later = render_frame(used, world, LAYERS);
+        assert_same_frames(first, later, "a lake after a white frame");
+        tide_frame_free(first);
+        tide_frame_free(later);
+        tide_scene_free(white);
+        tide_scene_free(world);
+        tide_context_free(fresh);
+        tide_context_free(used);
+    }
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(skipped_work_changes_no_bit)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(skipped_work_changes_no_bit),
+                                       cmocka_unit_test(an_earlier_frames_pictures_change_no_bit)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

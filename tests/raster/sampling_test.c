@@ -116,7 +116,7 @@ static void check_texture(int width, int height, int channels, int bits, bool de
     for (; max_int(width, height) >> how.level_count; how.level_count++) {
         how.levels[how.level_count] =
             texture_mip(how.levels[how.level_count - 1],
-                        (texture_form){.mips = MIPS_BY_AREA, .is_decoded = decoded});
+                        (texture_form){.mips = MIPS_BY_AREA, .is_decoded = decoded}, 2);
         assert_non_null(how.levels[how.level_count]);
     }
     name_texture("image", image);

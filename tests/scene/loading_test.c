@@ -102,7 +102,7 @@ static void a_mip_level_is_the_mean_of_its_area(void **state) {
     (void)state;
     texture *image = texture_create(5, 1, 1, 8);
     memcpy(image->texels, (uint8_t[]){0, 100, 200, 50, 250}, 5);
-    const texture *next = texture_mip(image, (texture_form){.mips = MIPS_BY_AREA});
+    const texture *next = texture_mip(image, (texture_form){.mips = MIPS_BY_AREA}, 2);
     assert_memory_equal(next->texels, ((uint8_t[]){80, 160}), 2);
     asset_release(next);
     asset_release(image);

@@ -65,7 +65,7 @@ static void bind(trial *t, sampler_shape shape, const variation *varied) {
                         .is_bottom_up = shape == SAMPLER_2D && random_int(random, 0, 2) == 0};
     plain->level_count = texture_level_count(image, plain->form);
     for (int level = 1; level < plain->level_count; level++) {
-        plain->levels[level] = texture_mip(plain->levels[level - 1], plain->form);
+        plain->levels[level] = texture_mip(plain->levels[level - 1], plain->form, 2);
         assert_non_null(plain->levels[level]);
     }
     t->packed = texture_pack(image, plain->form, 1);

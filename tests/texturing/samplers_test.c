@@ -243,7 +243,7 @@ static void godots_mips_leave_out_an_odd_last_texel(void **state) {
     texture *image = texture_create(5, 1, 1, 8);
     assert_non_null(image);
     memcpy(image->texels, (uint8_t[]){0, 1, 10, 20, 255}, 5);
-    const texture *next = texture_mip(image, (texture_form){.mips = MIPS_BY_FOURS});
+    const texture *next = texture_mip(image, (texture_form){.mips = MIPS_BY_FOURS}, 2);
     assert_memory_equal(next->texels, ((uint8_t[]){1, 15}), 2);
     asset_release(next);
     asset_release(image);

@@ -117,7 +117,7 @@ static GLuint upload(const port *gl, const param_value *value, const shader_vari
     asset_retain(image);
     for (int level = 0; level < levels; level++) {
         upload_level(name, level, image, form, format);
-        const texture *next = level + 1 < levels ? texture_mip(image, form) : NULL;
+        const texture *next = level + 1 < levels ? texture_mip(image, form, 1) : NULL;
         if (level + 1 < levels && !next) {
             die("out of memory");
         }

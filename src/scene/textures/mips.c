@@ -1,6 +1,7 @@
 #include "scene/textures/mips.h"
 
 #include "base/maths.h"
+#include "base/threads.h"
 
 #include <math.h>
 
@@ -73,6 +74,7 @@ static int span_length(const span *under) {
 typedef struct {
     const texture *fine;
     texture *coarse;
+    texture_form form;
     bool in_light;
     int layer_rows; /* of the fine one */
     double unit;    /* what stored values are divided by; Godot's sums are exact without */
@@ -139,19 +141,15 @@ static void set_texel(const halving *job, size_t at, const span under[3]) {
     }
 }
 
-static void halve(const texture *fine, texture *coarse, texture_form form) {
-    halving job = {fine, coarse, form.is_decoded && !form.averages_stored, layer_height(fine),
-                   .unit = 1};
-    if (job.in_light || form.mips == MIPS_BY_AREA) {
-        job.unit = fine->bits == 8 ? UINT8_MAX : UINT16_MAX;
-    }
-    for (int stored = 0; stored <= UINT8_MAX; stored++) {
-        job.byte_values[0][stored] = stored / job.unit;
-        job.byte_values[1][stored] = job.in_light ? srgb_decode(stored / (double)UINT8_MAX) : 0;
-    }
+static void halve_rows(void *argument, size_t first, size_t end, int thread) {
+    (void)thread;
+    const halving *job = argument;
+    const texture *fine = job->fine;
+    const texture *coarse = job->coarse;
+    const texture_form form = job->form;
     const bool is_shifted = form.shifted_levels & 1U << levels_of_side(fine->width);
-    size_t at = 0;
-    for (int row = 0; row < coarse->height; row++) {
+    size_t at = first * (size_t)coarse->width * (size_t)coarse->channels;
+    for (int row = (int)first; row < (int)end; row++) {
         const int layer = row / layer_height(coarse);
         span under[3] = {[1] = span_under(row % layer_height(coarse), layer_height(fine),
                                           layer_height(coarse), form.mips, is_shifted),
@@ -161,10 +159,26 @@ static void halve(const texture *fine, texture *coarse, texture_form form) {
                                  : span_between(layer, layer + 1, 1)};
         for (int x = 0; x < coarse->width; x++) {
             under[0] = span_under(x, fine->width, coarse->width, form.mips, is_shifted);
-            set_texel(&job, at, under);
+            set_texel(job, at, under);
             at += (size_t)coarse->channels;
         }
     }
+}
+
+static void halve(const texture *fine, texture *coarse, texture_form form, int threads) {
+    enum { TEXELS_AT_ONCE = 2048 };
+    halving job = {
+        fine,     coarse, form, form.is_decoded && !form.averages_stored, layer_height(fine),
+        .unit = 1};
+    if (job.in_light || form.mips == MIPS_BY_AREA) {
+        job.unit = fine->bits == 8 ? UINT8_MAX : UINT16_MAX;
+    }
+    for (int stored = 0; stored <= UINT8_MAX; stored++) {
+        job.byte_values[0][stored] = stored / job.unit;
+        job.byte_values[1][stored] = job.in_light ? srgb_decode(stored / (double)UINT8_MAX) : 0;
+    }
+    parallel_for(threads, (size_t)coarse->height, TEXELS_AT_ONCE / (size_t)coarse->width + 1,
+                 halve_rows, &job);
 }
 
 texture texture_mip_size(const texture *image, sampler_shape shape) {
@@ -176,7 +190,7 @@ texture texture_mip_size(const texture *image, sampler_shape shape) {
                      .bits = image->bits};
 }
 
-const texture *texture_mip(const texture *image, texture_form form) {
+const texture *texture_mip(const texture *image, texture_form form, int threads) {
     if (image->next_level) {
         asset_retain(image->next_level);
         return image->next_level;
@@ -185,7 +199,7 @@ const texture *texture_mip(const texture *image, texture_form form) {
     texture *next = texture_create(size.width, size.height, size.channels, size.bits);
     if (next) {
         next->layers = size.layers;
-        halve(image, next, form);
+        halve(image, next, form, threads);
     }
     return next;
 }

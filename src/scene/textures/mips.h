@@ -47,6 +47,6 @@ int texture_level_count(const texture *image, texture_form form);
 texture texture_mip_size(const texture *image, sampler_shape shape);
 
 /* The next level, with a reference for the caller. Null when memory runs out. */
-const texture *texture_mip(const texture *image, texture_form form);
+const texture *texture_mip(const texture *image, texture_form form, int threads);
 
 #endif
