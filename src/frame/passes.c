@@ -42,6 +42,9 @@ frame frame_begin(renderer *drawer, const scene *world, const frame_request *req
 }
 
 pass pass_through(const frame *current, view camera) {
+    if (current->varied->vertices.snaps_before_clipping) {
+        camera.guard_band = 0;
+    }
     return (pass){.camera = camera,
                   .origin = current->origin,
                   .varied = current->varied,

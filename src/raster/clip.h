@@ -22,10 +22,10 @@ typedef struct {
 } clip_planes;
 
 static inline clip_planes clip_planes_of(const view *camera) {
-    return (clip_planes){
-        camera->orthographic,
-        camera->has_floor ? camera->floor : -HUGE_VALF,
-        {0.5f * (float)camera->width + GUARD_BAND, 0.5f * (float)camera->height + GUARD_BAND}};
+    return (clip_planes){camera->orthographic,
+                         camera->has_floor ? camera->floor : -HUGE_VALF,
+                         {0.5f * (float)camera->width + camera->guard_band,
+                          0.5f * (float)camera->height + camera->guard_band}};
 }
 
 enum { NEW_CORNER = -1 };

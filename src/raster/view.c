@@ -25,6 +25,7 @@ view view_create(const lens *through, int width, int height, const float shift[2
         .centre = {(float)centre_x, (float)centre_y},
         .near = (float)through->near,
         .far = (float)through->far,
+        .guard_band = GUARD_BAND,
         .corner_slope = {(float)corner.x, (float)corner.y},
         .slope_step = {(float)(1 / pixels_x), (float)(1 / pixels_y)},
         .eye = to_float3(affine_column(&to_world, 3)),

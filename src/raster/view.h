@@ -36,6 +36,7 @@ typedef struct {
     float4 right, down, depth;
     float2 centre;
     float near, far;
+    float guard_band; /* GUARD_BAND, or less */
     /* Nothing below the height `floor` is drawn. */
     bool has_floor;
     float floor;

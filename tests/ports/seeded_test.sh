@@ -45,4 +45,12 @@ test_a_random_scene_passes_and_a_failed_frame_is_listed() {
     expect_text "$scratch/stdout" 'fail: scene 1 on llvmpipe'
 }
 
+# Thin triangles cross the frame's sides there, where SwiftShader cuts them and snaps the cut.
+test_a_gpu_without_a_guard_band_passes() {
+    expect_exit 0 bench/unseen/run.sh --seed plover --count 158 --only '^158$' --drivers swiftshader \
+        --frames "$scratch/frames"
+    jq -e '.report | .verdict == "pass" and .excuses.sliver == 0 and (.gpu | test("before clipping"))' \
+        "$scratch/frames/results.jsonl"
+}
+
 run_tests

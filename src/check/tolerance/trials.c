@@ -172,7 +172,7 @@ static void vary_vertices(const trial *errors, const scene *world, variation *va
     /* Far from the origin, float32 holds positions coarsely. */
     const float far_error = (float)(dvec3_length(camera->position) * FLOAT_ERROR / lens.pixel_size);
     vertex_variation *vertices = &varied->vertices;
-    /* A coarse rasterizer snaps the corners that its clipper makes too, which the model lacks. */
+    /* On a coarse rasterizer, a last bit can move a corner by a whole step. */
     const float position_error = POSITION_ERROR * (vertices->snaps_coarsely ? 4.0f : 1.0f);
     for (int axis = 0; axis < 2; axis++) {
         varied->shift[axis] += errors->position[axis] * position_error;

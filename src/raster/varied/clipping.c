@@ -34,17 +34,19 @@ void interpolate_from_snapped(const view *camera, const clip_corner whole[3], cl
     }
     for (clip_corner *corner = corners; corner < corners + count; corner++) {
         double weight[3];
+        clip_corner cut = *corner;
+        cut.at[0] = snap(cut.at[0], cut.at[2], camera->centre.x);
+        cut.at[1] = snap(cut.at[1], cut.at[2], camera->centre.y);
         if (camera->orthographic || corner->original != NEW_CORNER ||
-            !weigh(snapped, corner, weight)) {
+            !weigh(snapped, &cut, weight)) {
             continue;
         }
-        const clip_corner cut = *corner;
         for (int axis = 2; axis < CLIP_COORDINATES; axis++) {
             corner->at[axis] = weight[0] * whole[0].at[axis] + weight[1] * whole[1].at[axis] +
                                weight[2] * whole[2].at[axis];
         }
-        corner->at[0] *= corner->at[2] / cut.at[2];
-        corner->at[1] *= corner->at[2] / cut.at[2];
+        corner->at[0] = cut.at[0] * corner->at[2] / cut.at[2];
+        corner->at[1] = cut.at[1] * corner->at[2] / cut.at[2];
         for (int i = 0; i < 3; i++) {
             corner->weight[i] = weight[i];
         }

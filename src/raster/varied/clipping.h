@@ -1,6 +1,7 @@
-/* SwiftShader clips only a triangle's outline. It interpolates between the whole triangle's
- * corners, projected and snapped to 1/16 pixel, even those behind the eye. On a wide ground plane
- * all three lie near the horizon, so that depth and varyings are off by percents. */
+/* SwiftShader clips only a triangle's outline, at the frame's very sides. It interpolates between
+ * the whole triangle's corners, projected and snapped to 1/16 pixel, even those behind the eye. On
+ * a wide ground plane all three lie near the horizon, so that depth and varyings are off by
+ * percents. */
 #ifndef RASTER_VARIED_CLIPPING_H
 #define RASTER_VARIED_CLIPPING_H
 
