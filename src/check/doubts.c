@@ -148,8 +148,9 @@ static void refuse_fight(uint64_t pixels, finding *found) {
     point_to_line(found);
 }
 
-/* A fine pattern that sways is undetermined only for a GPU that errs near the limit. Where this one
- * has not, a pass is as good as any, unless far smaller errors would do as much, as in a hash. */
+/* A fine pattern that sways is undetermined only for a GPU that errs near the limit, and undefined
+ * maths only for one with another result. Where this one draws as the reference does, a pass is as
+ * good as any, unless far smaller errors would do as much, as in a hash. */
 static bool is_spread_unused(const judged_part *part, uint64_t least) {
     enum { USED = 2 * LEVEL };
     const levels *expected = comparison_expected(&part->compared)->color;

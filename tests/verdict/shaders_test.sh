@@ -101,6 +101,16 @@ test_a_magnified_sine_passes_from_a_gpu_that_does_not_err() {
     expect_text stderr 'steep.frag:4'
 }
 
+test_undefined_maths_passes_only_with_the_references_result() {
+    cd "$scratch" || exit
+    write_scene unit '0.3 + 0.4 * normalize(max(p.x, 0.0))'
+    write_scene other '0.3 + 0.4 * (p.x > 0.0 ? 1.0 : 0.7)'
+    judged 0 unit unit
+    [[ $(jq '.undetermined > 1000 and .lines[0].line == 4' out.json) == true ]]
+    judged 2 unit other
+    expect_text stderr 'unit.frag:4 normalizes a zero'
+}
+
 test_lint_names_undefined_maths_and_late_times() {
     cd "$scratch" || exit
     write_scene power '0.3 + 0.1 * pow(p.x, 1.5)'

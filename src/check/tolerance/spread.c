@@ -93,8 +93,9 @@ static bool measure(renderer *drawer, const variant *what, const measurement *wo
     for (uint32_t k = 0; k < SPREAD_TRIALS; k++) {
         /* The two without a seed are the two biases. */
         const shader_errors errors = {k == 1 ? -work->size : work->size, k < 2 ? 0 : k,
-                                      .undefined = k < FIRST_TRIALS ? (undefined_result)k
-                                                                    : UNDEFINED_AS_REFERENCE};
+                                      .undefined = k < FIRST_TRIALS && work->size == 1
+                                                       ? (undefined_result)k
+                                                       : UNDEFINED_AS_REFERENCE};
         if (!draw_variant(drawer, &(drawing){what, .errors.arithmetic = errors}, scratch, error)) {
             return false;
         }

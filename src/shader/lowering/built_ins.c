@@ -165,12 +165,19 @@ static void lower_distance(const call *in) {
     *results_of(in, 1) = length_of(in, apart);
 }
 
+/* A scalar's is its sign. At zero that is undefined, which the root lets the trials know. */
+static value_id normalized_scalar(builder *build, value_id x) {
+    const value_id at_zero = OP2(DIVIDE, FLOAT(1), OP1(INVERSE_SQRT, OP1(ABS, x)));
+    return OP3(SELECT, OP2(EQUAL, x, FLOAT(0)), at_zero, OP1(SIGN, x));
+}
+
 static void lower_normalize(const call *in) {
     builder *build = in->build;
     const value_id scale = OP1(INVERSE_SQRT, dot_of(in, in->x, in->x));
     value_id *results = results_of(in, in->count);
     for (int i = 0; i < in->count; i++) {
-        results[i] = in->count == 1 ? OP1(SIGN, in->x[0]) : OP2(MULTIPLY, in->x[i], scale);
+        results[i] =
+            in->count == 1 ? normalized_scalar(build, in->x[0]) : OP2(MULTIPLY, in->x[i], scale);
     }
 }
 
