@@ -219,4 +219,86 @@ const porting = {
     ),
 };
 
-export const families = { expression, statement, formula, porting };
+const DECLARATION = /^(\s*(float|vec[234])\s+\w+\s*=\s*)([^;\s][^;]*);\s*$/;
+
+/** The type that `name` was last declared with. @param {string} name @param {string} before */
+function typeOf(name, before) {
+    return [...before.matchAll(/\b(float|vec[234])\s+(\w+)\b(?!\s*\()/g)].findLast(
+        (each) => each[2] === name,
+    )?.[1];
+}
+
+/** A declaration is copied from one just above, and only its name is changed. @type {Kind} */
+function pastedValue({ code, before }) {
+    const own = code.match(DECLARATION);
+    return before
+        .trimEnd()
+        .split("\n")
+        .slice(-2)
+        .map((text) => text.match(DECLARATION))
+        .flatMap((other) => (own && other?.[2] === own[2] ? [`${own[1]}${other[3]};`] : []));
+}
+
+/** A block or a function declares anew what it should assign to. @type {Kind} */
+function shadowed({ code, before }) {
+    const name = code.match(/^\s*(\w+)\s*=[^=]/)?.[1] ?? "";
+    const type = typeOf(name, before);
+    let block = before;
+    while (/\{[^{}]*\}/.test(block)) block = block.replace(/\{[^{}]*\}/g, "");
+    const isOwn = typeOf(name, block.slice(block.lastIndexOf("{")));
+    const isLocal = typeOf(name, block.slice(block.indexOf("{")));
+    return type && isLocal && !isOwn ? [`${type} ${code.trim()}`] : [];
+}
+
+/** Leftovers from merging, tuning or tidying a shader. @type {Record<string, Kind>} */
+const reworking = {
+    "lost-transform": anyOf(
+        replacing(/(?:\b(?:mat3|inverse)\(\w+_MATRIX\)|\b\w+_matrix)\s*\*(?!=)\s*/gi, () => [""]),
+        replacing(/\s*\*\s*\w+_matrix\b(?=\s*[);])/gi, () => [""]),
+    ),
+    "unmapped-range": anyOf(
+        replacing(/\s*\*\s*(?:2\.0*\s*-\s*1\.0*|0?\.5\s*\+\s*0?\.5)(?=\s*[),;])/g, () => [""]),
+        replacing(/\*\s*2\.0*\s*-\s*1\.0*(?=\s*[),;])/g, () => ["* 0.5 + 0.5"]),
+        replacing(/\*\s*0?\.5\s*\+\s*0?\.5(?=\s*[),;])/g, () => ["* 2.0 - 1.0"]),
+    ),
+    "repeated-line": replacing(
+        /^\s*([\w.]+)\s*(?:[-+*/]=|=(?=[^;]*(?<![\w.])\1\b))[^=;]*;\s*$/g,
+        (text) => [`${text.trimEnd()} ${text.trim()}`],
+    ),
+    "debug-value": ({ code }) => {
+        const [, head, type, value = ""] = code.match(DECLARATION) ?? [];
+        if (!/\b(?!vec\d)[a-z_]/i.test(value)) return [];
+        return ["0.5", "1.0"].map((x) => `${head}${type === "float" ? x : `${type}(${x})`};`);
+    },
+    "pasted-value": pastedValue,
+    "one-channel": (line) => {
+        const colour = line.code.match(/^(\s*(?:ALBEDO|EMISSION)\s*[+*]?=\s*)([^;]+);\s*$/);
+        const vectors = replacing(
+            /(?<![\w.])(?:\w+|texture\([^()]*\))\.(?:rgb|xyz)\b(?!\s*[-+*/]?=)/g,
+            (value) => [`vec3(${value.slice(0, -2)})`],
+        );
+        return [...vectors(line), ...(colour ? [`${colour[1]}vec3((${colour[2]}).r);`] : [])];
+    },
+    "looped-time": replacing(/\bTIME\b/g, () => ["fract(TIME)", "mod(TIME, TAU)"]),
+    "needless-guard": anyOf(
+        replacingCalls(/^(dot|sin|cos)$/, (inputs, name) => [
+            `abs(${name}(${inputs.join(", ")}))`,
+        ]),
+        replacing(/(?<=\/\s*)[a-z_][\w.]*(?=\s*[-+*/),;])/gi, (divisor) => [
+            `max(${divisor}, 1.0)`,
+            `(${divisor} + 0.1)`,
+        ]),
+    ),
+    shadowed,
+    "changed-blend": anyOf(
+        replacingCalls(/^mix$/, ([a, b, s]) => [
+            `mix(${a}, (${a}) * (${b}), ${s})`,
+            `(((${a}) + (${b})) * 0.5)`,
+        ]),
+        replacing(/^(\s*)([\w.]+)\s*\+=\s*([^;]+);/g, (_, indent, sum, term) => [
+            `${indent}${sum} = max(${sum}, ${term});`,
+        ]),
+    ),
+};
+
+export const families = { expression, statement, formula, porting, reworking };

@@ -25,6 +25,7 @@ typedef struct {
     bool rounds_turns;   /* an angle is first made a float32 count of turns, as on most hardware */
     bool has_halves;     /* mediump and lowp results are rounded to half floats */
     undefined_result undefined;
+    bool spares_derivatives;    /* from being undefined */
     bool has_other_derivatives; /* plain dFdx is coarse, and lookups' steps are fine */
     bool flips_dfdy;            /* not legal, but a port's mistake */
     /* If set, only this shader errs, and only on its lines from `first_line` up to `end_line`. */

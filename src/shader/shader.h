@@ -103,10 +103,9 @@ typedef enum {
     LINE_HAS_SINE = 1,
     LINE_HAS_POWER = 2, /* or a root or a logarithm */
     LINE_HAS_UNSET = 4,
-    LINE_HAS_DERIVATIVE = 8,
-    LINE_HAS_FRACT = 16,        /* or mod or floor */
-    LINE_HAS_INVERSE_ROOT = 32, /* as normalize() has */
-    LINE_HAS_ANGLE = 64         /* atan, asin or acos */
+    LINE_HAS_FRACT = 8,         /* or mod or floor */
+    LINE_HAS_INVERSE_ROOT = 16, /* as normalize() has */
+    LINE_HAS_ANGLE = 32         /* atan, asin or acos */
 } line_kind;
 
 /* Lines of an engine's own, on which GPUs differ, that a user turns on by writing to a variable. */

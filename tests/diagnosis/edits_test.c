@@ -91,7 +91,7 @@ static bool replace_in_line(const char *code, int line, const char *old, const c
 static tide_scene *scene_of(const shader_case *one, const char *code) {
     char json[TEXT_SIZE];
     (void)snprintf(json, sizeof json,
-                   "{\"size\": [%d, %d], \"time\": 1, \"background\": \"#87b5e0\", \"camera\": "
+                   "{\"size\": [%d, %d], \"time\": 1.3, \"background\": \"#87b5e0\", \"camera\": "
                    "{\"position\": [0.2, 1.2, 1.1], \"target\": [0, 0, 0.2]}, \"ambient\": "
                    "{\"energy\": 1}, \"objects\": [{\"name\": \"sheet\", %s, \"mesh\": {\"plane\": "
                    "{\"size\": [2, 2], \"vertices\": [9, 9]}}}]}",
@@ -239,6 +239,13 @@ static void a_line_that_does_what_a_known_mistake_does_is_listed(void **state) {
         report_on_slip(&glsl, (slip){11, "(coarse, p)", "(coarse, vec2(p.x, 1.0 - p.y))", ""});
     assert_string_equal(tide_finding_cause(report, 0), "texture_upside_down");
     assert_contains(encoded(report, TIDE_REPORT_TEXT), "line     a.frag:11: ");
+    tide_report_free(report);
+}
+
+static void a_line_that_wraps_the_time_is_listed(void **state) {
+    (void)state;
+    tide_report *report = report_on_slip(&godot, (slip){4, "TIME", "fract(TIME)", "fract(TIME)"});
+    assert_contains(encoded(report, TIDE_REPORT_TEXT), "b.gdshader:4: ");
     tide_report_free(report);
 }
 
@@ -405,6 +412,7 @@ int main(void) {
         cmocka_unit_test(every_report_has_the_line_as_text),
         cmocka_unit_test(lines_that_fit_equally_are_listed),
         cmocka_unit_test(a_line_that_does_what_a_known_mistake_does_is_listed),
+        cmocka_unit_test(a_line_that_wraps_the_time_is_listed),
         cmocka_unit_test(what_no_edit_gives_has_clues_and_no_line),
         cmocka_unit_test(arrays_matrices_and_integers_are_fitted),
         cmocka_unit_test(a_wrong_default_is_a_parameter_with_a_line),

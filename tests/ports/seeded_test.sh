@@ -12,7 +12,7 @@ void fragment() {
     ALBEDO = vec3(UV * 0.6, 0.3 + 0.2 * sin(4.0 * TIME));
 }
 END
-    echo '{"version": 1, "size": [48, 32], "camera": {"position": [0, 3, 2], "target": [0, 0, 0]},
+    echo '{"version": 1, "size": [48, 32], "time": 1, "camera": {"position": [0, 3, 2], "target": [0, 0, 0]},
         "objects": [{"shader": "../ramp.gdshader", "mesh": {"plane": {"size": [3, 3], "vertices": [2, 2]}}}]}' \
         >"$scratch/scenes/ramp/scene.json"
 }
@@ -20,7 +20,8 @@ END
 test_mistakes_are_planted_in_copies_of_the_code_and_fail() {
     write_scene
     cp -r "$scratch/scenes" "$scratch/before"
-    expect_exit 0 bench/planted/run.sh "$scratch/scenes" --count 2 --parts verdicts --frames "$scratch/frames"
+    expect_exit 0 bench/planted/run.sh "$scratch/scenes" --count 2 --family expression --parts verdicts \
+        --frames "$scratch/frames"
     diff -r "$scratch/before" "$scratch/scenes"
     jq -se 'map([.line, .report.verdict]) == [[0, "fail"], [5, "fail"], [5, "fail"]]' \
         "$scratch/frames/results.jsonl"

@@ -116,6 +116,9 @@ test_lint_names_undefined_maths_and_late_times() {
     write_scene power '0.3 + 0.1 * pow(p.x, 1.5)'
     expect_exit 1 "$TIDEMARK" lint power.json
     expect_text stdout 'power.frag:4: warning: takes a power'
+    write_scene slope 'normalize(max(p.x, 0.0) * (1.0 + abs(dFdx(p.y))))'
+    expect_exit 1 "$TIDEMARK" lint slope.json
+    expect_text stdout 'slope.frag:4: warning: normalizes a zero'
     write_scene angle '0.1 * acos(p.x)'
     expect_exit 1 "$TIDEMARK" lint angle.json
     expect_text stdout 'angle.frag:4: warning: takes asin() or acos()'

@@ -12,7 +12,8 @@ static const float wave_costs[] = {4.05f, 5.05f, 6.05f,  7.05f,  7.85f,
 #define COST_OF_A_LONG_WAIT 8.6
 /* Of the search's work, what single edits may take. */
 #define SHARE_OF_THE_WAVES 0.8
-/* A neighbour's edits that cost up to this may draw the same frame, and are worth listing. */
+/* A neighbour's edits that cost up to this, or about as much as the leader's, may draw the same
+ * frame, and are worth listing. */
 #define COST_OF_A_NEIGHBOUR 8.6f
 #define COST_OF_AN_ODD_EDIT 7.8
 #define LEAST_COST 2.5
@@ -180,7 +181,8 @@ void edit_search_try_neighbours(edit_search *edits) {
         list->leads[leader->edit.statement].has_tried_neighbours = true;
         trial_list_add_mutations(list);
         trial_list_order_around(list, leader->edit.statement);
-        (void)run_next_trials(edits, list, COST_OF_A_NEIGHBOUR);
+        (void)run_next_trials(edits, list,
+                              fmaxf(COST_OF_A_NEIGHBOUR, fminf(leader->edit.cost + 1, MOST_COST)));
         trial_list_order_by_promise(list);
     }
 }

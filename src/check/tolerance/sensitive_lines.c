@@ -32,12 +32,12 @@ static const wording undefined_words[] = {
     {LINE_HAS_POWER, "takes a power, root or logarithm of a negative number, or of zero",
      "keep the argument above zero with max() or abs()"},
     {LINE_HAS_UNSET, "reads a variable before it is set", "give it a first value"},
-    {LINE_HAS_DERIVATIVE,
-     "takes a derivative, or a lookup's mip level, where only some pixels of a 2x2 block arrive",
-     "move it out of the branch, or use textureLod()"},
     {LINE_HAS_INVERSE_ROOT, "normalizes a zero vector, or takes inversesqrt() of zero or less",
      "test the length first, or add a little to it"},
     {0, "gives a function an argument for which it has no result", "guard the argument"}};
+static const wording divergence_words[] = {
+    {0, "takes a derivative, or a lookup's mip level, where only some pixels of a 2x2 block arrive",
+     "move it out of the branch, or use textureLod()"}};
 static const wording function_words[] = {
     {LINE_HAS_SINE,
      "magnifies the error that sin() and cos() may have, or feeds a hash or a fine pattern that "
@@ -65,8 +65,14 @@ static const struct hazard {
     const char *name;
     shader_errors errors;
     const wording *words;
-} hazards[] = {{"undefined_maths", {.undefined = UNDEFINED_AS_NAN}, undefined_words},
-               {"undefined_maths", {.undefined = UNDEFINED_AS_OTHER}, undefined_words},
+} hazards[] = {{"undefined_maths",
+                {.undefined = UNDEFINED_AS_NAN, .spares_derivatives = true},
+                undefined_words},
+               {"undefined_maths",
+                {.undefined = UNDEFINED_AS_OTHER, .spares_derivatives = true},
+                undefined_words},
+               {"undefined_maths", {.undefined = UNDEFINED_AS_NAN}, divergence_words},
+               {"undefined_maths", {.undefined = UNDEFINED_AS_OTHER}, divergence_words},
                {"function_error", {.size = 1}, function_words},
                {"rounding", {.size = 1, .seed = 1}, rounding_words},
                {"derivative", {.has_other_derivatives = true}, derivative_words},

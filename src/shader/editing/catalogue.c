@@ -5,6 +5,7 @@
 #include "base/maths.h"
 
 #include <math.h>
+#include <strings.h>
 
 /* What a site must be for a rule to apply. */
 enum {
@@ -285,30 +286,36 @@ static void list_for_literal(edit_listing *list, const site *place) {
     }
 }
 
+static void offer_for_role(edit_listing *list, const site *place, float cost, const char *formula) {
+    offer_edit(list, (shader_edit){.cost = cost,
+                                   .site = place->node->site,
+                                   .peers = PLACES_OF_A_ROLE,
+                                   .formula = parse_formula(&list->editor->work, formula)});
+}
+
 /* Slips that have few places to fall on, and so are likelier there than their form would be. */
 static void list_for_role(edit_listing *list, const site *place) {
     const expression *node = place->node;
-    const expression *call =
-        place->parent && place->parent->kind == EXPRESSION_CALL ? place->parent : NULL;
-    const char *formula = NULL;
-    float cost = 3;
+    const expression *call = place->parent;
     if (node->kind == EXPRESSION_BINARY && is_lexeme(node->head, "-") &&
         is_number(node->parts[0], 1)) {
-        formula = "$2";
-    } else if (call && is_lexeme(call->head, "vec4") && call->part_count > 1 &&
-               call->parts[call->part_count - 1] == node) {
-        /* A point is taken for a direction, or the other way round. */
-        formula = is_number(node, 1) ? "0.0" : is_number(node, 0) ? "1.0" : NULL;
-    } else if (call && is_any_of(call->head, LOOKUPS) && call->part_count > 1 &&
-               call->parts[1] == node && place->example->shape.type == WORD_FLOAT) {
-        formula = "clamp($0, 0.0, 1.0)";
-        cost = 4.5f;
+        offer_for_role(list, place, 3, "$2");
     }
-    if (formula) {
-        offer_edit(list, (shader_edit){.cost = cost,
-                                       .site = node->site,
-                                       .peers = PLACES_OF_A_ROLE,
-                                       .formula = parse_formula(&list->editor->work, formula)});
+    if (node->kind == EXPRESSION_ATOM && strcasecmp(node->head->shown, "time") == 0) {
+        offer_for_role(list, place, 5, "fract($0)");
+        offer_for_role(list, place, 5, "mod($0, 6.2831853)");
+    }
+    if (!call || call->kind != EXPRESSION_CALL || call->part_count < 2) {
+        return;
+    }
+    /* A point is taken for a direction, or the other way round. */
+    if (is_lexeme(call->head, "vec4") && call->parts[call->part_count - 1] == node &&
+        (is_number(node, 0) || is_number(node, 1))) {
+        offer_for_role(list, place, 3, is_number(node, 0) ? "1.0" : "0.0");
+    }
+    if (is_any_of(call->head, LOOKUPS) && call->parts[1] == node &&
+        place->example->shape.type == WORD_FLOAT) {
+        offer_for_role(list, place, 4.5f, "clamp($0, 0.0, 1.0)");
     }
 }
 

@@ -62,7 +62,7 @@ static unsigned line_kind_of(opcode code) {
         [OP_LOG2] = LINE_HAS_POWER,  [OP_INVERSE_SQRT] = LINE_HAS_INVERSE_ROOT,
         [OP_ATAN] = LINE_HAS_ANGLE,  [OP_UNSET] = LINE_HAS_UNSET,
         [OP_FRACT] = LINE_HAS_FRACT, [OP_MOD] = LINE_HAS_FRACT,
-        [OP_FLOOR] = LINE_HAS_FRACT, [OP_DERIVATIVE] = LINE_HAS_DERIVATIVE};
+        [OP_FLOOR] = LINE_HAS_FRACT};
     return kinds[code];
 }
 

@@ -154,7 +154,8 @@ static value_id specialise_derivative(specialiser *work, value_id at) {
     kind ^= errors && errors->has_other_derivatives && (kind & IS_EITHER) ? IS_COARSE : 0;
     value_id step = derivative_of(build, mapped(work, at, 0), kind);
     step = errors && errors->flips_dfdy && (kind & ALONG_Y) ? OP1(NEGATE, step) : step;
-    if (!errors || !errors->undefined || is_constant(&build->list, step)) {
+    if (!errors || !errors->undefined || errors->spares_derivatives ||
+        is_constant(&build->list, step)) {
         return step;
     }
     const value_id is_reached = OP2(AND, mapped(work, at, 1), FLOAT(1));
