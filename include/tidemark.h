@@ -13,7 +13,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define TIDE_VERSION "1.2.0"
+#define TIDE_VERSION "1.3.0"
 
 #if defined(__GNUC__)
 #define TIDE_API __attribute__((visibility("default")))
