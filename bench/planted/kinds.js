@@ -281,9 +281,7 @@ const reworking = {
     },
     "looped-time": replacing(/\bTIME\b/g, () => ["fract(TIME)", "mod(TIME, TAU)"]),
     "needless-guard": anyOf(
-        replacingCalls(/^(dot|sin|cos)$/, (inputs, name) => [
-            `abs(${name}(${inputs.join(", ")}))`,
-        ]),
+        replacingCalls(/^(dot|sin|cos)$/, (inputs, name) => [`abs(${name}(${inputs.join(", ")}))`]),
         replacing(/(?<=\/\s*)[a-z_][\w.]*(?=\s*[-+*/),;])/gi, (divisor) => [
             `max(${divisor}, 1.0)`,
             `(${divisor} + 0.1)`,

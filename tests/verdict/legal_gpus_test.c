@@ -75,11 +75,8 @@ static void alpha_may_cover_other_samples(void **state) {
     checked_close(&compared);
 }
 
-static void anisotropic_taps_may_lie_closer(void **state) {
-    (void)state;
-    scratch_text("floor.gdshader", "shader_type spatial;\n"
-                                   "uniform sampler2D sand : filter_nearest_mipmap_anisotropic;\n"
-                                   "void fragment() { ALBEDO = texture(sand, 9.0 * UV).rgb; }\n");
+static checked_scene sandy_floor(const char *code) {
+    scratch_text("floor.gdshader", code);
     checked_scene compared = {.context = create_context(), .capture = tide_capture_create()};
     compared.world = load_scene(
         compared.context,
@@ -89,7 +86,28 @@ static void anisotropic_taps_may_lie_closer(void **state) {
                      " \"objects\": [{\"name\": \"floor\", \"shader\": \"floor.gdshader\","
                      " \"params\": {\"sand\": {\"noise\": {\"width\": 32, \"height\": 32,"
                      " \"frequency\": 0.1}}}, \"mesh\": {\"plane\": {\"size\": [12, 12]}}}]}"));
+    return compared;
+}
+
+static void anisotropic_taps_may_lie_closer(void **state) {
+    (void)state;
+    checked_scene compared =
+        sandy_floor("shader_type spatial;\n"
+                    "uniform sampler2D sand : filter_nearest_mipmap_anisotropic;\n"
+                    "void fragment() { ALBEDO = texture(sand, 9.0 * UV).rgb; }\n");
     assert_legal(&compared, (gpu_model){0}, (trial){.tap_reach = -0.6f});
+    checked_close(&compared);
+}
+
+static void mips_that_godot_makes_may_not_drift(void **state) {
+    (void)state;
+    checked_scene compared =
+        sandy_floor("shader_type spatial;\n"
+                    "uniform sampler2D sand : filter_linear_mipmap;\n"
+                    "void fragment() { ALBEDO = texture(sand, 900.0 * UV).rgb; }\n");
+    picture frame = draw_as(&compared, (gpu_model){0}, (trial){.mip_texel = {1, 1}});
+    assert_verdict(check_pictures(&compared, &frame, NULL), TIDE_FAIL);
+    picture_free(&frame);
     checked_close(&compared);
 }
 
@@ -173,6 +191,7 @@ int main(void) {
         cmocka_unit_test(a_coarse_rasterizer_may_draw_a_line_without_a_plane),
         cmocka_unit_test(a_sliver_that_covers_a_sample_may_have_any_colour),
         cmocka_unit_test(alpha_may_cover_other_samples),
-        cmocka_unit_test(anisotropic_taps_may_lie_closer)};
+        cmocka_unit_test(anisotropic_taps_may_lie_closer),
+        cmocka_unit_test(mips_that_godot_makes_may_not_drift)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

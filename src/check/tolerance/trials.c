@@ -71,10 +71,10 @@ static const trial single_cause_trials[SINGLE_CAUSE_TRIALS] = {
     {EXCUSE_MIP_LEVEL, HAS_MIPS, .mip_level = 0.25f, .value = 1},
     {EXCUSE_MIP_LEVEL, HAS_MIPS, .mip_level = 0.5f, .value = -1},
     {EXCUSE_MIP_LEVEL, HAS_MIPS, .mip_level = 1, .value = 1},
-    {EXCUSE_MIP_LEVEL, HAS_MIPS, .mip_texel = {1, 1}},
-    {EXCUSE_MIP_LEVEL, HAS_MIPS, .mip_texel = {-1, -1}},
-    {EXCUSE_MIP_LEVEL, HAS_MIPS, .mip_texel = {1, -1}},
-    {EXCUSE_MIP_LEVEL, HAS_MIPS, .mip_texel = {-1, 1}},
+    {EXCUSE_MIP_LEVEL, HAS_DRIVER_MIPS, .mip_texel = {1, 1}},
+    {EXCUSE_MIP_LEVEL, HAS_DRIVER_MIPS, .mip_texel = {-1, -1}},
+    {EXCUSE_MIP_LEVEL, HAS_DRIVER_MIPS, .mip_texel = {1, -1}},
+    {EXCUSE_MIP_LEVEL, HAS_DRIVER_MIPS, .mip_texel = {-1, 1}},
     {EXCUSE_FILTERING, HAS_ANISOTROPY, .tap_reach = -0.6f},
     {EXCUSE_FILTERING, HAS_ANISOTROPY, .tap_reach = -0.3f},
     {EXCUSE_FILTERING, HAS_ANISOTROPY, .tap_reach = -1},
@@ -126,11 +126,13 @@ trial trial_at(int index, unsigned features) {
     errors.coverage = next_amount(&state);
     errors.coverage_turn = (int)(state >> 29);
     errors.tap_reach = next_amount(&state) * 0.65f - 0.35f;
-    /* An H100's own mips of sRGB noise lie up to 2.2 levels from the exact means. */
-    if ((features & HAS_DRIVER_MIPS) && index >= SINGLE_CAUSE_TRIALS + LAST_RESORTS) {
-        errors.mip_texel[0] *= 2.2f;
-        errors.mip_texel[1] *= 2.2f;
-    }
+    /* An H100's own mips of sRGB noise lie up to 2.2 levels from the exact means. Mips that the
+     * engine gives it are exact. */
+    const float mip_error = !(features & HAS_DRIVER_MIPS)                ? 0
+                            : index < SINGLE_CAUSE_TRIALS + LAST_RESORTS ? 1
+                                                                         : 2.2f;
+    errors.mip_texel[0] *= mip_error;
+    errors.mip_texel[1] *= mip_error;
     errors.slips_a_level =
         (features & HAS_PROGRAMS) && index >= SINGLE_CAUSE_TRIALS + LAST_RESORTS && index % 4 == 0;
     errors.by_twins = (features & HAS_BUILT_INS) && errors.seed % 4 != 3 &&
@@ -153,12 +155,9 @@ trial trial_of_hashes(int index, unsigned features) {
     return errors;
 }
 
-void trial_spare_lookups(trial *errors, unsigned features) {
+void trial_spare_lookups(trial *errors) {
     errors->value /= 4;
     errors->slips_a_level = false;
-    if (!(features & HAS_DRIVER_MIPS)) {
-        errors->mip_texel[0] = errors->mip_texel[1] = 0;
-    }
 }
 
 double time_error(const scene *world) {

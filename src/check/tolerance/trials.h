@@ -29,7 +29,7 @@ trial trial_at(int index, unsigned features);
 /* All causes at once, with errors large enough to give every hash new values. */
 trial trial_of_hashes(int index, unsigned features);
 /* Takes out most of the errors in what a lookup gives, and leaves those in where it reads. */
-void trial_spare_lookups(trial *errors, unsigned features);
+void trial_spare_lookups(trial *errors);
 
 static inline bool trial_applies(const trial *errors, unsigned features) {
     return errors->needs == 0 || (errors->needs & features) != 0;

@@ -30,7 +30,7 @@ static bool draw_in_cells(const trial_runs *runs, drawing order, const cell_set 
         order.errors.arithmetic.size = order.errors.time = 0;
     }
     if (runs->has_exact_lookups) {
-        trial_spare_lookups(&order.errors, variant_features(runs->what));
+        trial_spare_lookups(&order.errors);
     }
     if (!draw_variant(compared->drawer, &order, &compared->scratch, compared->error)) {
         return false;
