@@ -54,4 +54,11 @@ test_a_gpu_without_a_guard_band_passes() {
         "$scratch/frames/results.jsonl"
 }
 
+# In the first only some lookups decode after filtering. The second has a sliver five pixels long.
+test_a_choice_in_part_of_a_frame_and_a_level_sliver_pass() {
+    expect_exit 0 bench/unseen/run.sh --seed kestrel --count 281 --only '^281?$' \
+        --drivers llvmpipe,llvmpipe,swiftshader
+    expect_text "$scratch/stdout" 'all: 2 frames; pass 2'
+}
+
 run_tests

@@ -86,6 +86,19 @@ static int count_near(outlier *const *slivers, size_t count, const outlier *one,
     return found;
 }
 
+/* Whether those beside it are all in its row, or all in its column. */
+static bool is_in_straight_line(outlier *const *slivers, size_t count, const outlier *one) {
+    bool has_one_row = true;
+    bool has_one_column = true;
+    for (size_t k = 0; k < count; k++) {
+        if (count_near(&slivers[k], 1, one, REACH)) {
+            has_one_row &= slivers[k]->y == one->y;
+            has_one_column &= slivers[k]->x == one->x;
+        }
+    }
+    return has_one_row || has_one_column;
+}
+
 /* Where float error barely explains the pixels around it, as in a glint, one that it does not
  * explain is no sliver, but the worst of them. */
 static bool is_among_strained(const outlier_list *list, const outlier *one) {
@@ -142,7 +155,8 @@ bool outliers_excuse_slivers(outlier_list *list, const canvas *expected, size_t 
     const bool has_coarse_lookups = gpu->options[CHOICE_SUBTEXELS] > 0;
     /* SwiftShader snaps the corners that it cuts at the frame's sides, so that long thin triangles
      * cover lone pixels far from any edge. That shows under blending, and in depth. */
-    const bool may_overlap = gpu->options[CHOICE_SNAPPING] > 0 && wrong_count <= MOST_OVERLAPS;
+    const bool is_coarse = gpu->options[CHOICE_SNAPPING] > 0;
+    const bool may_overlap = is_coarse && wrong_count <= MOST_OVERLAPS;
     if (wrong_count > allowance(list, has_coarse_lookups)) {
         return false;
     }
@@ -161,7 +175,9 @@ bool outliers_excuse_slivers(outlier_list *list, const canvas *expected, size_t 
         slivers[count++] = one;
     }
     for (size_t k = 0; k < count; k++) {
-        if (count_near(slivers, count, slivers[k], REACH) > MOST_SIDE_BY_SIDE ||
+        /* Coarse snapping lays a nearly level edge exactly along a row. */
+        if ((count_near(slivers, count, slivers[k], REACH) > MOST_SIDE_BY_SIDE &&
+             !(is_coarse && is_in_straight_line(slivers, count, slivers[k]))) ||
             count_near(slivers, count, slivers[k], DISTRICT) > MOST_IN_DISTRICT) {
             return false;
         }
