@@ -61,4 +61,9 @@ test_a_choice_in_part_of_a_frame_and_a_level_sliver_pass() {
     expect_text "$scratch/stdout" 'all: 2 frames; pass 2'
 }
 
+test_the_order_of_samples_shows_on_the_outline_of_a_hash() {
+    expect_exit 0 bench/unseen/run.sh --seed avocet --count 660 --only '^660$' --drivers swiftshader
+    expect_text "$scratch/stdout" 'no pixel is wrong, but 100% of ground is undetermined'
+}
+
 run_tests

@@ -8,6 +8,12 @@ static int chance(int score) {
     return score / 16 + 8;
 }
 
+static bool is_beyond_spread(const captured_frame *capture, const canvas *drawn, size_t i) {
+    outlier range = {.low = drawn->color[i], .high = drawn->color[i]};
+    widen_by_spread(&range, &capture->spread[i]);
+    return levels_gap(capture->color[i], range.low, range.high) > STRAY_GAP;
+}
+
 /* A point for each colour or depth that rounding does not explain, and one more for a stray. */
 static int unexplained(const comparison *compared, const canvas *drawn) {
     const captured_frame *capture = compared->capture;
@@ -20,7 +26,12 @@ static int unexplained(const comparison *compared, const canvas *drawn) {
             const row_grades row = grade_row(capture, drawn, first, width);
             uint32_t counted = UINT32_MAX;
             for (int x = 0; capture->spread && x < width; x++) {
-                counted &= ~((uint32_t)has_spread(capture, first + (size_t)x) << x);
+                /* An object under a hash still shows where its outline's samples lie. */
+                const size_t i = first + (size_t)x;
+                const bool is_open =
+                    has_spread(capture, i) &&
+                    !((row.stray_color >> x & 1) && is_beyond_spread(capture, drawn, i));
+                counted &= ~((uint32_t)is_open << x);
             }
             score += __builtin_popcount(row.off_color & counted) +
                      __builtin_popcount(row.stray_color & counted) +
