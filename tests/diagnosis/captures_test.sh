@@ -32,6 +32,7 @@ test_lookups() {
     expect_cause noise-ocean nearest_filter
     expect_cause waterfall clamp_for_repeat 'the bias table is clamped'
     expect_cause grass half_texel
+    expect_cause grass red_only_noise 'tidemark/grass.vert:'
 }
 
 # In 0.05 s the first noise scrolls by exactly half a texel.

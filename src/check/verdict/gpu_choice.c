@@ -214,10 +214,10 @@ static bool choose_shifted_mips(gpu_search *search) {
 void list_alternatives(comparison *compared, const variant *what, const gpu_evidence *evidence) {
     const unsigned features = variant_features(what);
     compared->alternative_count = 0;
-    /* A choice may hold for some textures or triangles only, and the exact result is always legal.
-     */
-    if (!gpu_is_reference(&compared->gpu)) {
-        compared->alternatives[compared->alternative_count++] = (gpu_model){0};
+    /* llvmpipe decodes last in some lookups only. */
+    if (compared->gpu.options[CHOICE_DECODING] > 0) {
+        compared->alternatives[compared->alternative_count] = compared->gpu;
+        compared->alternatives[compared->alternative_count++].options[CHOICE_DECODING] = 0;
     }
     if (compared->gpu.shifted_mips[0]) {
         gpu_model *unshifted = &compared->alternatives[compared->alternative_count++];

@@ -129,6 +129,7 @@ static const rule call_rules[] = {
     OPERATOR("inverse ", "transpose($1)", 3.5f),
     OPERATOR(LOOKUPS, "pow($0, vec4(2.2))", 5),
     OPERATOR(LOOKUPS, "pow($0, vec4(1.0 / 2.2))", 5),
+    OPERATOR(LOOKUPS, "$0 * vec4(1.0, 0.0, 0.0, 1.0)", 5),
     OPERATOR("dFdx ", "dFdy($1)", 3),
     OPERATOR("dFdy ", "dFdx($1)", 3),
     {"pow sqrt inversesqrt log log2 ", IS_IN_PIXEL, "black_below_zero($1, $0)", 3, EDIT_UNDEFINED,
