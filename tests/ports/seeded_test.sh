@@ -66,4 +66,9 @@ test_the_order_of_samples_shows_on_the_outline_of_a_hash() {
     expect_text "$scratch/stdout" 'no pixel is wrong, but 100% of ground is undetermined'
 }
 
+test_a_long_level_sliver_passes() {
+    expect_exit 0 bench/unseen/run.sh --seed dunlin --count 350 --only '^350$' --drivers swiftshader
+    expect_text "$scratch/stdout" 'all: 1 frames; pass 1'
+}
+
 run_tests

@@ -86,21 +86,25 @@ static int count_near(outlier *const *slivers, size_t count, const outlier *one,
     return found;
 }
 
-/* Whether those beside it are all in its row, or all in its column. */
-static bool is_in_straight_line(outlier *const *slivers, size_t count, const outlier *one) {
-    bool has_one_row = true;
-    bool has_one_column = true;
+/* Coarse snapping lays a nearly level edge exactly along a row, and so a sliver there has any
+ * length. Then its own row, or column, counts as one. */
+static bool is_crowded(outlier *const *slivers, size_t count, const outlier *one, bool is_coarse) {
+    int beside[3] = {1, 1, 1}; /* all; those off its row; those off its column */
+    int in_district[3] = {1, 1, 1};
     for (size_t k = 0; k < count; k++) {
-        if (count_near(&slivers[k], 1, one, REACH)) {
-            has_one_row &= slivers[k]->y == one->y;
-            has_one_column &= slivers[k]->x == one->x;
+        const bool counts[3] = {slivers[k] != one, slivers[k]->y != one->y,
+                                slivers[k]->x != one->x};
+        for (int way = 0; way < 3; way++) {
+            beside[way] += counts[way] * count_near(&slivers[k], 1, one, REACH);
+            in_district[way] += counts[way] * count_near(&slivers[k], 1, one, DISTRICT);
         }
     }
-    return has_one_row || has_one_column;
+    const int way = !is_coarse ? 0 : beside[1] == 1 ? 1 : beside[2] == 1 ? 2 : 0;
+    return beside[way] > MOST_SIDE_BY_SIDE || in_district[way] > MOST_IN_DISTRICT;
 }
 
 /* Where float error barely explains the pixels around it, as in a glint, one that it does not
- * explain is no sliver, but the worst of them. */
+ * explain is no sliver, but the worst of them, unless a trial nearly reached it. */
 static bool is_among_strained(const outlier_list *list, const outlier *one) {
     const block_set *blocks = list->wrong.frame;
     const int block = one->y / BLOCK_SIDE * blocks->columns + one->x / BLOCK_SIDE;
@@ -167,7 +171,8 @@ bool outliers_excuse_slivers(outlier_list *list, const canvas *expected, size_t 
             continue;
         }
         if ((one->state & IS_DRIFTING) ||
-            (!(features & (HAS_FACETS | HAS_PROGRAMS)) && is_among_strained(list, one)) ||
+            (!(features & (HAS_FACETS | HAS_PROGRAMS)) && is_among_strained(list, one) &&
+             !was_nearly_reached(list, one, false)) ||
             !((may_overlap && ((features & HAS_BLENDING) || !(one->state & IS_STRAY_COLOR))) ||
               looks_like_its_surroundings(list, expected, one, features))) {
             return false;
@@ -175,10 +180,7 @@ bool outliers_excuse_slivers(outlier_list *list, const canvas *expected, size_t 
         slivers[count++] = one;
     }
     for (size_t k = 0; k < count; k++) {
-        /* Coarse snapping lays a nearly level edge exactly along a row. */
-        if ((count_near(slivers, count, slivers[k], REACH) > MOST_SIDE_BY_SIDE &&
-             !(is_coarse && is_in_straight_line(slivers, count, slivers[k]))) ||
-            count_near(slivers, count, slivers[k], DISTRICT) > MOST_IN_DISTRICT) {
+        if (is_crowded(slivers, count, slivers[k], is_coarse)) {
             return false;
         }
     }
