@@ -75,6 +75,7 @@ typedef struct {
 
 typedef struct {
     bool snaps_coarsely;        /* to 1/16 pixel */
+    bool fills_bottom_edges;    /* then, in place of top ones, as OpenGL does */
     bool snaps_before_clipping; /* see varied/clipping.h */
     /* Errors in a position, of this size in pixels times metres of depth: one that all vertices
      * share, and one that `seed` draws for each. */

@@ -54,8 +54,8 @@ test_a_gpu_without_a_guard_band_passes() {
         "$scratch/frames/results.jsonl"
 }
 
-# In the first only some lookups decode after filtering. The second has a sliver five pixels long.
-test_a_choice_in_part_of_a_frame_and_a_level_sliver_pass() {
+# In the first only some lookups decode after filtering. In the second a level edge runs through samples.
+test_a_choice_in_part_of_a_frame_and_the_other_fill_rule_pass() {
     expect_exit 0 bench/unseen/run.sh --seed kestrel --count 281 --only '^281?$' \
         --drivers llvmpipe,llvmpipe,swiftshader
     expect_text "$scratch/stdout" 'all: 2 frames; pass 2'
@@ -66,9 +66,10 @@ test_the_order_of_samples_shows_on_the_outline_of_a_hash() {
     expect_text "$scratch/stdout" 'no pixel is wrong, but 100% of ground is undetermined'
 }
 
-test_a_long_level_sliver_passes() {
-    expect_exit 0 bench/unseen/run.sh --seed dunlin --count 350 --only '^350$' --drivers swiftshader
-    expect_text "$scratch/stdout" 'all: 1 frames; pass 1'
+# A level edge through pixels' centres, and a vertex that snaps the other way as it would a moment later.
+test_ties_on_a_coarse_grid_pass() {
+    expect_exit 0 bench/unseen/run.sh --seed curlew --count 895 --only '^(499|895)$' --drivers swiftshader
+    expect_text "$scratch/stdout" 'all: 2 frames; pass 2'
 }
 
 run_tests

@@ -48,6 +48,7 @@ static const trial single_cause_trials[SINGLE_CAUSE_TRIALS] = {
     {EXCUSE_EDGE, 0, .position = {0.5f, -1}},
     {EXCUSE_DEPTH_TIE, 0, .depth = 1},
     {EXCUSE_DEPTH_TIE, 0, .depth = -1},
+    {EXCUSE_EDGE, 0, .fills_bottom_edges = true},
     {EXCUSE_FILTERING, HAS_TEXTURES | HAS_TABLES, .texel = {1, 1}},
     {EXCUSE_FILTERING, HAS_TEXTURES | HAS_TABLES, .texel = {-1, -1}},
     {EXCUSE_FILTERING, HAS_TEXTURES, .value = 1},
@@ -177,6 +178,8 @@ static void vary_vertices(const trial *errors, const scene *world, variation *va
         varied->shift[axis] += errors->position[axis] * position_error;
         vertices->drift[axis] = errors->position[axis] * far_error;
     }
+    /* On a coarse grid, level edges often run through a whole row of pixels' centres. */
+    vertices->fills_bottom_edges = errors->fills_bottom_edges || (errors->seed & 8);
     vertices->seed = errors->seed;
     if (errors->seed) {
         vertices->scatter = errors->size * far_error;

@@ -18,10 +18,11 @@ typedef struct {
     bool slips_a_level;   /* where a GPU filters to 8 bits, `value` is a whole level */
     bool sums_tables;     /* a bias table was measured in 32-bit floats */
     bool by_twins; /* built-in stages are drawn as shaders, so that they have those errors too */
+    bool fills_bottom_edges; /* where a GPU snaps coarsely */
 } trial;
 
 /* The first trials each model one cause. The rest draw every cause at random. */
-enum { EDGE_TRIALS = 4, SINGLE_CAUSE_TRIALS = 50, ALL_TRIALS = 272 };
+enum { EDGE_TRIALS = 4, SINGLE_CAUSE_TRIALS = 51, ALL_TRIALS = 273 };
 /* Twins take longer to compile than most checks do, so a few of the rest do without. */
 enum { TRIALS_BEFORE_TWINS = 3 };
 

@@ -101,11 +101,15 @@ static bool draw_later(comparison *compared, const variant *what, int parts,
 }
 
 /* A vertex that reads a texel's very edge flips with any change: of the time, but as well of a
- * lookup's last bit. Then the faint rim of its patch, which needed no excuse, fits another time. */
-static bool count_mended_by_lookups(comparison *compared, const variant *what, size_t *most) {
-    for (int k = 0; k < 4 && (variant_features(what) & HAS_TEXTURES); k++) {
+ * lookup's last bit. So does one that lies midway between two places on a coarse grid. Then the
+ * faint rim of its patch, which needed no excuse, fits another time. */
+static bool count_mended_by_flips(comparison *compared, const variant *what, size_t *most) {
+    const float shift = compared->gpu.options[CHOICE_SNAPPING] > 0 ? 1.0f / 32 : 0;
+    for (int k = 0; k < 4 && (shift > 0 || (variant_features(what) & HAS_TEXTURES)); k++) {
+        const float x = k & 1 ? 1 : -1;
+        const float y = k & 2 ? 1 : -1;
         const drawing order = {what, compared->gpu,
-                               .errors.texel = {k & 1 ? 1 : -1, k & 2 ? 1 : -1},
+                               .errors = {.position = {shift * x, shift * y}, .texel = {x, y}},
                                .blocks = &compared->blocks};
         if (!draw_variant(compared->drawer, &order, &compared->scratch, compared->error)) {
             return false;
@@ -135,13 +139,13 @@ bool find_lateness(comparison *compared, const variant *what) {
         return false;
     }
     const size_t opposite = count_mended(compared, STEP_PARTS);
-    size_t by_lookups = 0;
-    if (!count_mended_by_lookups(compared, what, &by_lookups) ||
+    size_t by_flips = 0;
+    if (!count_mended_by_flips(compared, what, &by_flips) ||
         !draw_later(compared, what, parts, NULL)) {
         return false;
     }
     const size_t mended = count_mended(compared, STEP_PARTS);
-    if (mended < LEAST_MENDED + by_lookups || mended < CLEAR_RATIO * opposite) {
+    if (mended < LEAST_MENDED + by_flips || mended < CLEAR_RATIO * opposite) {
         return true;
     }
     for (outlier *one = list->items; one < list->items + list->count; one++) {

@@ -86,23 +86,6 @@ static int count_near(outlier *const *slivers, size_t count, const outlier *one,
     return found;
 }
 
-/* Coarse snapping lays a nearly level edge exactly along a row, and so a sliver there has any
- * length. Then its own row, or column, counts as one. */
-static bool is_crowded(outlier *const *slivers, size_t count, const outlier *one, bool is_coarse) {
-    int beside[3] = {1, 1, 1}; /* all; those off its row; those off its column */
-    int in_district[3] = {1, 1, 1};
-    for (size_t k = 0; k < count; k++) {
-        const bool counts[3] = {slivers[k] != one, slivers[k]->y != one->y,
-                                slivers[k]->x != one->x};
-        for (int way = 0; way < 3; way++) {
-            beside[way] += counts[way] * count_near(&slivers[k], 1, one, REACH);
-            in_district[way] += counts[way] * count_near(&slivers[k], 1, one, DISTRICT);
-        }
-    }
-    const int way = !is_coarse ? 0 : beside[1] == 1 ? 1 : beside[2] == 1 ? 2 : 0;
-    return beside[way] > MOST_SIDE_BY_SIDE || in_district[way] > MOST_IN_DISTRICT;
-}
-
 /* Where float error barely explains the pixels around it, as in a glint, one that it does not
  * explain is no sliver, but the worst of them, unless a trial nearly reached it. */
 static bool is_among_strained(const outlier_list *list, const outlier *one) {
@@ -159,8 +142,7 @@ bool outliers_excuse_slivers(outlier_list *list, const canvas *expected, size_t 
     const bool has_coarse_lookups = gpu->options[CHOICE_SUBTEXELS] > 0;
     /* SwiftShader snaps the corners that it cuts at the frame's sides, so that long thin triangles
      * cover lone pixels far from any edge. That shows under blending, and in depth. */
-    const bool is_coarse = gpu->options[CHOICE_SNAPPING] > 0;
-    const bool may_overlap = is_coarse && wrong_count <= MOST_OVERLAPS;
+    const bool may_overlap = gpu->options[CHOICE_SNAPPING] > 0 && wrong_count <= MOST_OVERLAPS;
     if (wrong_count > allowance(list, has_coarse_lookups)) {
         return false;
     }
@@ -180,7 +162,8 @@ bool outliers_excuse_slivers(outlier_list *list, const canvas *expected, size_t 
         slivers[count++] = one;
     }
     for (size_t k = 0; k < count; k++) {
-        if (is_crowded(slivers, count, slivers[k], is_coarse)) {
+        if (count_near(slivers, count, slivers[k], REACH) > MOST_SIDE_BY_SIDE ||
+            count_near(slivers, count, slivers[k], DISTRICT) > MOST_IN_DISTRICT) {
             return false;
         }
     }

@@ -36,5 +36,6 @@ void vary_vertices(const pass *job, projected_vertex *vertex) {
     if (varied->snaps_coarsely) {
         vertex->pixel.x = vround(vertex->pixel.x * 16.0f) * (1.0f / 16);
         vertex->pixel.y = vround(vertex->pixel.y * 16.0f) * (1.0f / 16);
+        vertex->pixel.y += varied->fills_bottom_edges ? 1.0f / SUBPIXELS : 0.0f;
     }
 }
