@@ -87,8 +87,15 @@ static int count_near(outlier *const *slivers, size_t count, const outlier *one,
 }
 
 /* Where float error barely explains the pixels around it, as in a glint, one that it does not
- * explain is no sliver, but the worst of them, unless a trial nearly reached it. */
+ * explain is no sliver, but the worst of them, unless a trial flipped it to all but the capture's
+ * colour. */
 static bool is_among_strained(const outlier_list *list, const outlier *one) {
+    enum { SHORTFALL_SHARE = 16 };
+    const int gap = levels_gap(list->capture->color[outlier_pixel(list, one)], one->low, one->high);
+    if ((one->state & IS_STRAY) == IS_STRAY_COLOR &&
+        gap * SHORTFALL_SHARE <= levels_distance(one->low, one->high)) {
+        return false;
+    }
     const block_set *blocks = list->wrong.frame;
     const int block = one->y / BLOCK_SIDE * blocks->columns + one->x / BLOCK_SIDE;
     int strained = 0;
@@ -153,8 +160,7 @@ bool outliers_excuse_slivers(outlier_list *list, const canvas *expected, size_t 
             continue;
         }
         if ((one->state & IS_DRIFTING) ||
-            (!(features & (HAS_FACETS | HAS_PROGRAMS)) && is_among_strained(list, one) &&
-             !was_nearly_reached(list, one, false)) ||
+            (!(features & (HAS_FACETS | HAS_PROGRAMS)) && is_among_strained(list, one)) ||
             !((may_overlap && ((features & HAS_BLENDING) || !(one->state & IS_STRAY_COLOR))) ||
               looks_like_its_surroundings(list, expected, one, features))) {
             return false;
