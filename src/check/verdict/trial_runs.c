@@ -10,6 +10,8 @@ enum {
     /* Seeded trials go on while they explain one in this many of the wrong pixels every few trials.
      * The last few pixels are the hardest to find, and the cheapest to draw, so they get longer. */
     PROGRESS_SHARE = 16,
+    /* One that gains less than a pixel in so many of the sample's cells is far behind that pace. */
+    CELLS_PER_STEP = 16,
     PATIENCE = 6,
     PATIENCE_WITH_FEW = 64,
     FEW_BLOCKS = 8, /* a small facet may lie in four */
@@ -63,8 +65,9 @@ static bool run_if_promising(const trial_runs *runs, const drawing *order, bool 
         if (!draw_in_cells(runs, *order, &compared->sample, &steps)) {
             return false;
         }
-        *was_run = steps > 0;
-        if (*was_run) {
+        *was_run =
+            steps > (order->errors.seed ? (size_t)compared->sample.cell_count / CELLS_PER_STEP : 0);
+        if (steps > 0) {
             recount(compared);
         }
     }
