@@ -5,7 +5,6 @@
 #include "base/maths.h"
 
 #include <math.h>
-#include <strings.h>
 
 /* What a site must be for a rule to apply. */
 enum {
@@ -302,7 +301,8 @@ static void list_for_role(edit_listing *list, const site *place) {
         is_number(node->parts[0], 1)) {
         offer_for_role(list, place, 3, "$2");
     }
-    if (node->kind == EXPRESSION_ATOM && strcasecmp(node->head->shown, "time") == 0) {
+    if (node->kind == EXPRESSION_ATOM &&
+        (is_lexeme(node->head, "time") || strcmp(node->head->shown, "TIME") == 0)) {
         offer_for_role(list, place, 5, "fract($0)");
         offer_for_role(list, place, 5, "mod($0, 6.2831853)");
     }
