@@ -118,14 +118,15 @@ time_samples() {
     time_tidemark samples "$1" 4 "$cores" --set samples=4
 }
 
-# time_long_shader LABEL LINES: a whole `render`, so that compiling counts too.
+# time_long_shader LABEL LINES: a whole `render`, so that compiling counts too. The added term keeps p
+# from decaying to subnormal numbers, which would time Intel's slow path and not the length.
 time_long_shader() {
     echo 'in vec3 position; void main() { gl_Position = vec4(position.xz, 0.0, 1.0); }' |
         sed '1i #version 330 core' >"$work/long.vert"
     {
         echo '#version 330 core'
         echo 'out vec4 color; void main() { vec2 p = gl_FragCoord.xy * 0.001;'
-        seq -f 'p = fract(p.yx * 0.9 + p * p * 0.%04.0f);' "$2"
+        seq -f 'p = fract(p.yx * 0.9 + p * p * 0.%04.0f + 0.1);' "$2"
         echo 'color = vec4(p, 0.0, 1.0); }'
     } >"$work/long.frag"
     jq '.objects = [{mesh: {plane: {size: [2, 2]}},
