@@ -153,13 +153,16 @@ static void refuse_fight(uint64_t pixels, finding *found) {
  * good as any, unless far smaller errors would do as much, as in a hash. */
 static bool is_spread_unused(const judged_part *part, uint64_t least) {
     enum { USED = 2 * LEVEL };
+    if (!part->capture.spread || !part->capture.has_color) {
+        return false;
+    }
     const levels *expected = comparison_expected(&part->compared)->color;
     uint64_t used = 0;
     for (size_t i = 0; i < (size_t)part->capture.width * (size_t)part->capture.height; i++) {
         used +=
             is_undetermined(part, i) && levels_distance(part->capture.color[i], expected[i]) > USED;
     }
-    return part->capture.spread && part->capture.has_color && used < least;
+    return used < least;
 }
 
 static bool tally_telling_spread(const judged_part *part, uint64_t least, object_tally *tallies) {

@@ -18,7 +18,8 @@ static inline bool is_spread(const pixel_spread *spread) {
 }
 
 /* One for each pixel, for free(); null if the frame has no such place. `reference` is the variant,
- * drawn exactly, and `size` the share of their legal errors that operations are given. */
+ * drawn exactly, and `size` the share of their legal errors that operations are given. Undefined
+ * results vary only if it is 1. */
 bool find_spread(renderer *drawer, const variant *what, float size, const canvas *reference,
                  const canvas *scratch, pixel_spread **result, failure *error);
 

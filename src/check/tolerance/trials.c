@@ -143,6 +143,7 @@ trial trial_at(int index, unsigned features) {
         .undefined =
             errors.seed % 7 < 4 ? (undefined_result)(errors.seed % 7) : UNDEFINED_AS_REFERENCE,
         .has_other_derivatives = errors.seed % 3 == 0, .opposes_cosine = errors.seed & 4};
+    errors.fills_bottom_edges = errors.seed & 8;
     errors.sums_tables = features & HAS_TABLES;
     return errors;
 }
@@ -178,8 +179,7 @@ static void vary_vertices(const trial *errors, const scene *world, variation *va
         varied->shift[axis] += errors->position[axis] * position_error;
         vertices->drift[axis] = errors->position[axis] * far_error;
     }
-    /* On a coarse grid, level edges often run through a whole row of pixels' centres. */
-    vertices->fills_bottom_edges = errors->fills_bottom_edges || (errors->seed & 8);
+    vertices->fills_bottom_edges = errors->fills_bottom_edges;
     vertices->seed = errors->seed;
     if (errors->seed) {
         vertices->scatter = errors->size * far_error;

@@ -18,7 +18,8 @@ typedef struct {
     bool slips_a_level;   /* where a GPU filters to 8 bits, `value` is a whole level */
     bool sums_tables;     /* a bias table was measured in 32-bit floats */
     bool by_twins; /* built-in stages are drawn as shaders, so that they have those errors too */
-    bool fills_bottom_edges; /* where a GPU snaps coarsely */
+    /* On a coarse grid, level edges often run through a whole row of pixels' centres. */
+    bool fills_bottom_edges;
 } trial;
 
 /* The first trials each model one cause. The rest draw every cause at random. */

@@ -211,18 +211,22 @@ static bool choose_shifted_mips(gpu_search *search) {
     return true;
 }
 
+/* A copy of the present model, for the caller to change. */
+static gpu_model *add_alternative(comparison *compared) {
+    gpu_model *added = &compared->alternatives[compared->alternative_count++];
+    *added = compared->gpu;
+    return added;
+}
+
 void list_alternatives(comparison *compared, const variant *what, const gpu_evidence *evidence) {
     const unsigned features = variant_features(what);
     compared->alternative_count = 0;
     /* llvmpipe decodes last in some lookups only. */
     if (compared->gpu.options[CHOICE_DECODING] > 0) {
-        compared->alternatives[compared->alternative_count] = compared->gpu;
-        compared->alternatives[compared->alternative_count++].options[CHOICE_DECODING] = 0;
+        add_alternative(compared)->options[CHOICE_DECODING] = 0;
     }
     if (compared->gpu.shifted_mips[0]) {
-        gpu_model *unshifted = &compared->alternatives[compared->alternative_count++];
-        *unshifted = compared->gpu;
-        memset(unshifted->shifted_mips, 0, sizeof unshifted->shifted_mips);
+        memset(add_alternative(compared)->shifted_mips, 0, sizeof compared->gpu.shifted_mips);
     }
     for (gpu_choice choice = 0; choice < CHOICE_COUNT; choice++) {
         for (int option = 0; option < gpu_option_count(choice, features); option++) {
@@ -234,8 +238,7 @@ void list_alternatives(comparison *compared, const variant *what, const gpu_evid
                                                                 : !needs_proof(choice);
             if (is_open && !evidence->is_ruled_out[choice][option] &&
                 option != compared->gpu.options[choice]) {
-                compared->alternatives[compared->alternative_count] = compared->gpu;
-                compared->alternatives[compared->alternative_count++].options[choice] = option;
+                add_alternative(compared)->options[choice] = option;
             }
         }
     }

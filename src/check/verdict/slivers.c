@@ -90,6 +90,7 @@ static int count_near(outlier *const *slivers, size_t count, const outlier *one,
  * explain is no sliver, but the worst of them, unless a trial flipped it to all but the capture's
  * colour. */
 static bool is_among_strained(const outlier_list *list, const outlier *one) {
+    /* Of the flip. An H200's lone pixel is within it, and half would pass a wrong glint. */
     enum { SHORTFALL_SHARE = 16 };
     const int gap = levels_gap(list->capture->color[outlier_pixel(list, one)], one->low, one->high);
     if ((one->state & IS_STRAY) == IS_STRAY_COLOR &&

@@ -33,12 +33,14 @@ void interpolate_from_snapped(const view *camera, const clip_corner whole[3], cl
                              snap(at[1], at[2], camera->centre.y), at[2]};
     }
     for (clip_corner *corner = corners; corner < corners + count; corner++) {
+        if (camera->orthographic || corner->original != NEW_CORNER) {
+            continue;
+        }
         double weight[3];
         clip_corner cut = *corner;
         cut.at[0] = snap(cut.at[0], cut.at[2], camera->centre.x);
         cut.at[1] = snap(cut.at[1], cut.at[2], camera->centre.y);
-        if (camera->orthographic || corner->original != NEW_CORNER ||
-            !weigh(snapped, &cut, weight)) {
+        if (!weigh(snapped, &cut, weight)) {
             continue;
         }
         for (int axis = 2; axis < CLIP_COORDINATES; axis++) {
